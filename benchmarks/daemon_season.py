@@ -22,10 +22,10 @@ from picker.daily.desk import open_desk
 from picker.daily.live import live_job
 from picker.daily.planning import picks_of_record
 from picker.daily.step import step
-from picker.lab.progress import silent
+from picker.progress import silent
 from picker.report.history import days_data
 from picker.settings import Settings
-from picker.store.season import read_season
+from picker.store.ledger.season import read_season
 
 MOST_REQUESTS = 300
 
@@ -85,7 +85,7 @@ def report(standin, desk, watched, first, last):
         try:
             standin.get("/api/v1/seasons?sportId=1")
             break
-        except (OSError, ValueError):
+        except OSError, ValueError:
             continue
     days = [day for day in read_season(desk.db, first.year).days if day.date <= last]
     history = [day | {"date": str(day["date"])} for day in days_data(days)]

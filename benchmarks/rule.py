@@ -17,15 +17,15 @@ from rule_changes import TARGET, count_messages, share_kept
 from rule_overconfidence import stated_and_true
 from rule_records import Walked, correlations, walk
 
-from picker.contest.future import FULL_SLATE
-from picker.contest.offers import offers_of, with_lineups_known
-from picker.contest.outlook import Outlook
-from picker.contest.plans import WORTH_A_CHANGE, ChangeMargin
 from picker.contest.streak import Standing
 from picker.forecast.catalog import DEFAULT_MODEL, build_model
 from picker.forecast.forecaster import WARM_UP_SEASONS, Forecaster
 from picker.lab.seasons import calendar_of, play_season, remembered
-from picker.store.history import History
+from picker.store.cache.history import History
+from picker.strategy.future_days import FULL_SLATE
+from picker.strategy.offers import offers_of, with_lineups_known
+from picker.strategy.outlook import Outlook
+from picker.strategy.plans import WORTH_A_CHANGE, ChangeMargin
 
 RECORD_SEASONS = 4  # enough for a full record even when 2020 is among them
 LEAGUES = 20

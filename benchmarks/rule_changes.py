@@ -9,17 +9,17 @@ import numpy as np
 from rule_records import Walked
 
 from picker.baseball import EASTERN, Floats, Table, find_batters
-from picker.contest import plans, solver
-from picker.contest.advice import LOCK_LEAD, Adviser, Candidate
-from picker.contest.candidates import Picks, lock_of
-from picker.contest.future import draw_days
 from picker.contest.grading import result_of
-from picker.contest.offers import with_lineups_known
-from picker.contest.outlook import Outlook
-from picker.contest.plans import ChangeMargin
-from picker.contest.stakes import Stakes
 from picker.contest.streak import Standing
 from picker.lab.seasons import calendar_of, remembered
+from picker.strategy import plans, solver
+from picker.strategy.advice import LOCK_LEAD, Adviser, Candidate
+from picker.strategy.candidates import Picks, lock_of
+from picker.strategy.future_days import draw_days
+from picker.strategy.offers import with_lineups_known
+from picker.strategy.outlook import Outlook
+from picker.strategy.plans import ChangeMargin
+from picker.strategy.stakes import Stakes
 
 TARGET = 57
 MORNING = time(9)

@@ -8,16 +8,16 @@ from rule_records import correlations, surprises, walk
 from rule_rivals import every_move, ours, score
 
 from picker.baseball import Day, Floats, Slate, Table, find_batters
-from picker.contest import moves
-from picker.contest.moves import Legs
-from picker.contest.offers import with_lineups_known
-from picker.contest.outlook import Outlook
 from picker.contest.streak import Standing
 from picker.forecast.catalog import DEFAULT_MODEL, build_model
 from picker.forecast.forecaster import Forecaster
 from picker.forecast.model import Forecast
 from picker.lab.seasons import calendar_of
 from picker.sources.simulated import SimulatedLeague
+from picker.strategy import moves
+from picker.strategy.moves import Legs
+from picker.strategy.offers import with_lineups_known
+from picker.strategy.outlook import Outlook
 
 TARGET = 20
 RECORD_YEARS, YEAR = range(2021, 2024), 2024

@@ -7,14 +7,14 @@ import numpy as np
 from rule_records import Walked
 
 from picker.baseball import Floats, Table
-from picker.contest import solver
-from picker.contest.candidates import legs_of
-from picker.contest.future import GameDay, draw_from
-from picker.contest.locks import moves_of
-from picker.contest.moves import PASS, Legs
-from picker.contest.offers import Offers, offers_of, with_lineups_known
 from picker.contest.streak import Standing
 from picker.lab.seasons import calendar_of, remembered
+from picker.strategy import solver
+from picker.strategy.candidates import legs_of
+from picker.strategy.future_days import GameDay, draw_from
+from picker.strategy.locks import moves_of
+from picker.strategy.moves import PASS, Legs
+from picker.strategy.offers import Offers, offers_of, with_lineups_known
 
 BINS = 5
 

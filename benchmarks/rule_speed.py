@@ -9,9 +9,9 @@ from timeit import repeat
 import numpy as np
 
 from picker.baseball import Table
-from picker.contest.advice import Adviser, Candidate
-from picker.contest.outlook import Outlook, usual_season
 from picker.contest.streak import Standing
+from picker.strategy.advice import Adviser, Candidate
+from picker.strategy.outlook import Outlook, usual_season
 
 NOON = datetime(2025, 7, 1, 16, tzinfo=UTC)
 CANDIDATES, PER_TEAM, EARLY_GAMES = 400, 14, 5

@@ -18,9 +18,9 @@ from pathlib import Path
 
 import numpy as np
 
-from picker.baseball import Play, Table
+from picker.baseball import GameStatus, GameTables, Table
 from picker.sources.identity import Links, links_from_schedule
-from picker.sources.league import League, Status
+from picker.sources.league import League
 from picker.sources.mlb import MajorLeague
 from picker.sources.mlb.feed import read_feed
 from picker.sources.register import read_register
@@ -30,7 +30,7 @@ YEAR = 2024
 TABLES = ("games", "lineups", "appearances")
 
 
-def both_sources(league: League, first: date, last: date) -> tuple[Play, Play]:
+def both_sources(league: League, first: date, last: date) -> tuple[GameTables, GameTables]:
     """The games begun in those days, from Retrosheet and from the API, row for row."""
     archive = league.past_season(first.year)
     assert archive is not None
@@ -41,19 +41,19 @@ def both_sources(league: League, first: date, last: date) -> tuple[Play, Play]:
     begun = [
         listing.game
         for listing in schedule
-        if listing.status in (Status.FINAL, Status.SUSPENDED)
+        if listing.status in (GameStatus.FINAL, GameStatus.SUSPENDED)
         and not listing.resumed
         and first <= listing.date <= last
     ]
-    live = Play.join([league.box_score(game).play for game in begun])
+    live = GameTables.join([league.box_score(game).play for game in begun])
     days = range(first.toordinal(), last.toordinal() + 1)
     return _in_order(archive, np.isin(archive.games["day"], days)), _in_order(live)
 
 
-def recorded_games(shared: Path) -> tuple[Play, Play]:
+def recorded_games(shared: Path) -> tuple[GameTables, GameTables]:
     """Each recorded regular-season final whose season Retrosheet has, from both, row for row."""
     links = Links(read_register((shared / "data" / "register" / "master.zip").read_bytes()))
-    seasons: dict[int, Play] = {}
+    seasons: dict[int, GameTables] = {}
     pairs = []
     for file in sorted((shared / "mlb-api" / "feed").glob("final_*.json.gz")):
         feed = json.loads(gzip.decompress(file.read_bytes()))
@@ -65,10 +65,12 @@ def recorded_games(shared: Path) -> tuple[Play, Play]:
             live, games = read_feed(feed["gamePk"], feed).play, seasons[year].games
             same = [games[column] == live.games[column] for column in ("day", "home", "number")]
             pairs.append((_in_order(seasons[year], np.all(same, axis=0)), _in_order(live)))
-    return Play.join([ours for ours, _ in pairs]), Play.join([theirs for _, theirs in pairs])
+    return GameTables.join([ours for ours, _ in pairs]), GameTables.join(
+        [theirs for _, theirs in pairs]
+    )
 
 
-def _in_order(play: Play, wanted: Table | None = None) -> Play:
+def _in_order(play: GameTables, wanted: Table | None = None) -> GameTables:
     """The sources number games differently, so renumber them by day, home team and number."""
     games = play.games if wanted is None else play.games[wanted]
     ids = games["game"][np.lexsort((games["number"], games["home"], games["day"]))]
@@ -78,10 +80,10 @@ def _in_order(play: Play, wanted: Table | None = None) -> Play:
         kept = table[np.isin(table["game"], ids)]
         kept["game"] = [ranks[game] for game in kept["game"].tolist()]
         tables.append(kept[np.argsort(kept["game"], kind="stable")])
-    return Play(*tables)
+    return GameTables(*tables)
 
 
-def differences(archive: Play, live: Play) -> Iterator[tuple[str, Table]]:
+def differences(archive: GameTables, live: GameTables) -> Iterator[tuple[str, Table]]:
     """For each column, which rows differ."""
     for name, ours, theirs in zip(TABLES, archive.tables, live.tables, strict=True):
         assert len(ours) == len(theirs), f"{len(ours)} {name} against the API's {len(theirs)}"
@@ -90,7 +92,7 @@ def differences(archive: Play, live: Play) -> Iterator[tuple[str, Table]]:
             yield f"{name}.{column}", (ours[column] != theirs[column]) & ~unknown
 
 
-def report(title: str, archive: Play, live: Play) -> None:
+def report(title: str, archive: GameTables, live: GameTables) -> None:
     sizes = (f"{len(table):,} {name}" for name, table in zip(TABLES, live.tables, strict=True))
     print(f"{title}: {', '.join(sizes)}. Columns that are not listed agree in every row.")
     for column, differ in differences(archive, live):

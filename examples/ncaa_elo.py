@@ -18,7 +18,7 @@ from picker import Elo, Matches
 from picker.baseball import Floats
 from picker.lab.metrics import log_loss, rmse
 from picker.lab.search import search
-from picker.report.terminal import say, show_table
+from picker.render.terminal import say, show_table
 
 CLASSROOM_K = 25
 USUAL_MARGIN = 10  # points; a win by this many has a decisiveness of 1

@@ -5,7 +5,6 @@ from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from picker.baseball import Day, Slate
-    from picker.contest.outlook import Outlook
     from picker.contest.streak import Standing
     from picker.errors import PickerError
     from picker.forecast.catalog import build_model
@@ -13,7 +12,8 @@ if TYPE_CHECKING:
     from picker.forecast.forecaster import Forecaster
     from picker.forecast.model import Forecast, Model
     from picker.sources.simulated import SimulatedLeague
-    from picker.store.history import History
+    from picker.store.cache.history import History
+    from picker.strategy.outlook import Outlook
 
 __version__ = "1.0.0"
 __all__ = [
@@ -35,7 +35,7 @@ __all__ = [
 # Imported on first use, so that `picker --help` does not wait for numpy.
 _MODULES = {
     "baseball": ("Day", "Slate"),
-    "contest.outlook": ("Outlook",),
+    "strategy.outlook": ("Outlook",),
     "contest.streak": ("Standing",),
     "errors": ("PickerError",),
     "forecast.catalog": ("build_model",),
@@ -43,7 +43,7 @@ _MODULES = {
     "forecast.forecaster": ("Forecaster",),
     "forecast.model": ("Forecast", "Model"),
     "sources.simulated": ("SimulatedLeague",),
-    "store.history": ("History",),
+    "store.cache.history": ("History",),
 }
 
 

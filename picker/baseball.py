@@ -6,9 +6,10 @@ A `day` is the `date.toordinal()` of the Eastern date.
 """
 
 import datetime
+import math
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from enum import IntEnum
+from enum import IntEnum, StrEnum
 from functools import cached_property
 from typing import Any, NamedTuple, Self
 from zoneinfo import ZoneInfo
@@ -57,6 +58,37 @@ class Contact(IntEnum):
     BUNT = 5
 
 
+class GameStatus(StrEnum):
+    SCHEDULED = "scheduled"  # no pitch thrown yet: includes warm-up and a delayed start
+    PLAYING = "playing"
+    SUSPENDED = "suspended"  # on its first day's listing, for good, even once it is finished
+    FINAL = "final"
+    POSTPONED = "postponed"
+    CANCELLED = "cancelled"
+    UNKNOWN = "unknown"
+
+
+class Weather(NamedTuple):
+    """As in `GAME`."""
+
+    temperature: float = math.nan
+    wind: float = 0.0
+    indoors: bool = False
+
+
+class Player(NamedTuple):
+    id: int
+    name: str
+    bats: Hand = Hand.UNKNOWN
+    throws: Hand = Hand.UNKNOWN
+
+
+class Team(NamedTuple):
+    id: int
+    name: str
+    abbreviation: str
+
+
 _CONDITIONS = [
     ("game", "i8"),
     ("day", "i4"),
@@ -95,7 +127,7 @@ GAME = np.dtype(
 # One row per starting batter.
 LINEUP = np.dtype([("game", "i8"), ("day", "i4"), *_BATTER])
 # One row per batter on a slate, with the starter he faces: all known before first pitch.
-ENTRY = np.dtype(
+SLATE_ROW = np.dtype(
     [*_CONDITIONS, *_BATTER, ("opponent", "i8"), ("home", "?"), ("pitcher", "i8"), ("throws", "i1")]
 )
 # One row per plate appearance, in the order of its game, on the day it was played.
@@ -195,7 +227,7 @@ def batting_lines(appearances: Table, wanted: Table) -> Table:
 
 @dataclass(frozen=True, eq=False)
 class Slate:
-    """The batters who may start on a day, an ENTRY each."""
+    """The batters who may start on a day, an SLATE_ROW each."""
 
     date: datetime.date
     batters: Table
@@ -203,7 +235,7 @@ class Slate:
     @classmethod
     def of(cls, day: datetime.date, games: Table, lineups: Table) -> Self:
         game = games[find(games["game"], lineups["game"])]
-        batters = np.zeros(len(lineups), ENTRY)
+        batters = np.zeros(len(lineups), SLATE_ROW)
         for source, fields in ((game, _CONDITIONS), (lineups, _BATTER)):
             for name, _ in fields:
                 batters[name] = source[name]
@@ -215,7 +247,7 @@ class Slate:
 
 
 @dataclass(frozen=True, eq=False)
-class Play:
+class GameTables:
     """What happened in some games: one game, one day or a whole season."""
 
     games: Table  # GAME
@@ -223,8 +255,8 @@ class Play:
     appearances: Table  # APPEARANCE
 
     @staticmethod
-    def join(parts: Sequence["Play"]) -> "Play":
-        return Play(
+    def join(parts: Sequence[GameTables]) -> GameTables:
+        return GameTables(
             joined((part.games for part in parts), GAME),
             joined((part.lineups for part in parts), LINEUP),
             joined((part.appearances for part in parts), APPEARANCE),
@@ -234,7 +266,7 @@ class Play:
     def tables(self) -> tuple[Table, Table, Table]:
         return self.games, self.lineups, self.appearances
 
-    def days(self) -> Iterator["Day"]:
+    def days(self) -> Iterator[Day]:
         """Each day on which anything was played, oldest first."""
         tables = [table.take(np.argsort(table["day"], kind="stable")) for table in self.tables]
         days = np.union1d(self.games["day"], self.appearances["day"])
@@ -244,7 +276,7 @@ class Play:
 
 
 @dataclass(frozen=True, eq=False)
-class Day(Play):
+class Day(GameTables):
     """A finished day."""
 
     date: datetime.date

@@ -109,7 +109,7 @@ def _timezone(value: object) -> ZoneInfo:
     name = str(value).replace(" ", "_")
     try:
         return ZoneInfo(name)
-    except (KeyError, OSError):
+    except KeyError, OSError:
         return ZoneInfo({zone.lower(): zone for zone in available_timezones()}[name.lower()])
 
 
@@ -161,7 +161,7 @@ def parse_setting(key: str, value: object, where: str) -> Any:
     kind = _VARIABLES[key]
     try:
         return kind.parse(value.strip() if isinstance(value, str) else value)
-    except (ValueError, KeyError):
+    except ValueError, KeyError:
         raise PickerError(f"{where} must be {kind.accepts}.") from None
 
 

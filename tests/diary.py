@@ -15,10 +15,10 @@ from picker.daily.job import Job
 from picker.daily.planning import picks_of_record
 from picker.daily.step import step
 from picker.settings import Settings
-from picker.sources.league import SourceError, Starter
+from picker.sources.league import LineupPlayer, SourceError
 from picker.sources.simulated import SimulatedLeague
+from picker.store.ledger.season import read_season
 from picker.store.memo import load_memo
-from picker.store.season import read_season
 
 FIRST_DAY, DAY = date(2040, 4, 1), date(2040, 4, 20)
 MINUTE, HOUR = timedelta(minutes=1), timedelta(hours=1)
@@ -67,7 +67,7 @@ class League:
     def scratch(self, pick):
         def without(side):
             lineup = (
-                Starter(1, "Stand In", 7) if s.id == pick.batter_id else s for s in side.lineup
+                LineupPlayer(1, "Stand In", 7) if s.id == pick.batter_id else s for s in side.lineup
             )
             return side._replace(lineup=tuple(lineup))
 

@@ -5,10 +5,10 @@ from functools import cache
 
 from click.testing import CliRunner
 
-from picker.baseball import Play
+from picker.baseball import GameTables
 from picker.cli.main import cli
 from picker.sources.simulated import SimulatedLeague
-from picker.store.history import History
+from picker.store.cache.history import History
 
 
 @cache
@@ -18,7 +18,7 @@ def _season(year, teams, days):
 
 def season(year, teams=6, days=10):
     """A copy, free to be changed."""
-    return Play(*(table.copy() for table in _season(year, teams, days).tables))
+    return GameTables(*(table.copy() for table in _season(year, teams, days).tables))
 
 
 def taught(model, *plays):

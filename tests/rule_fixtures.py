@@ -4,10 +4,10 @@ from datetime import UTC, date, datetime, timedelta
 
 import numpy as np
 
-from picker.contest.advice import Adviser, Candidate
-from picker.contest.outlook import usual_season
-from picker.contest.record import RECORD
 from picker.contest.streak import Standing
+from picker.strategy.advice import Adviser, Candidate
+from picker.strategy.outlook import usual_season
+from picker.strategy.past_forecasts import RECORD
 
 NOW = datetime(2025, 7, 1, 15, tzinfo=UTC)
 NO_RECORD = np.empty(0, RECORD)

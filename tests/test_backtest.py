@@ -11,12 +11,12 @@ from picker.baseball import PITCHER
 from picker.forecast.catalog import build_model
 from picker.forecast.forecaster import Forecaster
 from picker.lab.backtest import STEPS_PER_SEASON, Options, backtest
-from picker.lab.entrants import Entrant
+from picker.lab.models import ModelSpec
 from picker.lab.scorecard import scorecard
 from picker.lab.walk import Walker
 from picker.sources.retrosheet import read_paths
 from picker.sources.retrosheet_ids import encode
-from picker.store.history import History
+from picker.store.cache.history import History
 from tests.lab_fixtures import figures, refusal, run, season, stored, taught
 
 QUICK = ("--model", "log5", "--no-play")
@@ -65,7 +65,7 @@ def test_passes_pitchers_and_short_or_suspended_games_are_written_but_not_scored
     day.games["innings"], day.games["suspended"] = [7, 9, 9], [False, True, False]
     ordinary = np.flatnonzero(day.lineups["game"] == day.games["game"][2])
     day.lineups["position"][ordinary[0]], day.lineups["batter"][ordinary[1]] = PITCHER, 1
-    walker = Walker(Entrant.parse("log5").build(), [2031], [2031])
+    walker = Walker(ModelSpec.parse("log5").build(), [2031], [2031])
     walker.walk(2031, [day], lambda: None)
     assert len(walker.forecasts()) == 54
     assert np.flatnonzero(walker.forecasts()["scored"]).tolist() == ordinary[2:].tolist()
@@ -108,7 +108,7 @@ def test_a_season_from_the_api_keeps_its_ids_and_one_from_retrosheet_gets_its_ow
 
 
 def test_a_season_is_played_on_the_chances_stated_each_day():
-    walker = Walker(Entrant.parse("log5").build(), [2030, 2031], [2031])
+    walker = Walker(ModelSpec.parse("log5").build(), [2030, 2031], [2031])
     for year in (2030, 2031):
         walker.walk(year, list(season(year).days()), lambda: None)
     record, forecasts = walker.record(2031), walker.forecasts()
@@ -120,7 +120,7 @@ def test_a_season_is_played_on_the_chances_stated_each_day():
 
 
 def test_a_slow_model_reads_old_seasons_but_rehearses_only_the_one_before():
-    entrant = Entrant.parse("log5")
+    entrant = ModelSpec.parse("log5")
     model, asked = entrant.build(), set()
     forecast = model.unchecked.forecast
     model.unchecked.REHEARSAL_SEASONS = 1
@@ -147,7 +147,7 @@ def test_the_progress_bar_fills_exactly(state):
         steps = bars[title, total] = []
         return nullcontext(lambda: steps.append(1))
 
-    entrants = [Entrant.parse("log5"), Entrant.parse("elo")]
+    entrants = [ModelSpec.parse("log5"), ModelSpec.parse("elo")]
     backtest(History(state / "cache"), [2030], entrants, Options(), progress)
     assert [(total, len(steps)) for (_, total), steps in bars.items()] == [
         (2 * STEPS_PER_SEASON,) * 2,

@@ -4,7 +4,7 @@ import sys
 import numpy as np
 import pytest
 
-from picker.baseball import PITCHER, Outcome, Play, Slate
+from picker.baseball import PITCHER, GameTables, Outcome, Slate
 from picker.contest.grading import score_day
 from picker.errors import PickerError
 from picker.forecast.catalog import (
@@ -16,7 +16,7 @@ from picker.forecast.catalog import (
 )
 from picker.forecast.classic.log5 import log5
 from picker.forecast.classic.trips import NO_AT_BAT, Trips
-from picker.store.arrays import read_arrays, write_arrays
+from picker.store.cache.arrays import read_arrays, write_arrays
 from tests.lab_fixtures import season, taught
 
 CLASSIC = [name for name in MODELS if name != "ratings"]
@@ -126,7 +126,7 @@ def test_four_certain_trips_give_the_binomial_chance_of_a_hit():
 
 @pytest.mark.parametrize("constant", ["k", "carry", "home", "rest", "margin"])
 def test_each_of_elos_refinements_can_be_switched_off(constant):
-    *days, last = Play.join([season(2030), season(2031)]).days()
+    *days, last = GameTables.join([season(2030), season(2031)]).days()
     on, off = build_model("elo"), build_model("elo", **{constant: 25 if constant == "k" else 0})
     for day in days:
         on.learn(day)

@@ -10,7 +10,7 @@ import pytest
 
 from picker import __version__
 from picker.cli.main import cli
-from picker.daily.service import schtasks
+from picker.daemon.service import schtasks
 from tests.diary import Diary
 
 

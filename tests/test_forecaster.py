@@ -7,11 +7,11 @@ import pytest
 
 from picker.baseball import Day, Hand, find_batters
 from picker.contest.grading import score_day
-from picker.contest.record import RECORD
 from picker.errors import PickerError
 from picker.forecast.forecaster import RECORD_BATTERS, Forecaster
 from picker.forecast.ratings import Ratings
-from picker.store.arrays import read_arrays, write_arrays
+from picker.store.cache.arrays import read_arrays, write_arrays
+from picker.strategy.past_forecasts import RECORD
 from tests.forecast_fixtures import Boastful, season, seasoned, walked
 
 

@@ -7,10 +7,10 @@ from pathlib import Path
 
 import pytest
 
-from picker.baseball import Play
+from picker.baseball import GameTables
 from picker.sources.retrosheet import read_paths
-from picker.store import history
-from picker.store.history import History
+from picker.store.cache import history
+from picker.store.cache.history import History
 from tests.diary import Diary
 
 
@@ -29,7 +29,7 @@ def test_part_of_a_season_is_not_taken_for_all_of_it(shared, tmp_path, monkeypat
         gone &= season.games["home"] == season.games["home"][0]
     store = History(tmp_path)
     for games, whole in ((season.games[~gone], False), (season.games[gone], True)):
-        part = Play(games, season.lineups[:0], season.appearances[:0])
+        part = GameTables(games, season.lineups[:0], season.appearances[:0])
         monkeypatch.setattr(history, "read_paths", lambda *_, part=part: {2023: part})
         assert store.import_paths([])[0].whole == store.is_whole(2023) == whole
 

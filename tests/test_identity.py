@@ -3,8 +3,9 @@ from datetime import date
 
 import pytest
 
+from picker.baseball import GameStatus
 from picker.sources.identity import Links, links_from_schedule
-from picker.sources.league import SourceError, Status
+from picker.sources.league import SourceError
 from picker.sources.mlb.schedule import read_schedule
 from picker.sources.register import read_register
 from picker.sources.retrosheet_ids import decode, encode
@@ -61,7 +62,7 @@ def test_a_moved_team_and_its_new_park_are_linked_from_the_schedule():
 
 @pytest.mark.parametrize(
     "change",
-    [{"date": date(2024, 4, 10)}, {"resumed": True}, {"status": Status.POSTPONED}, {"park": 0}],
+    [{"date": date(2024, 4, 10)}, {"resumed": True}, {"status": GameStatus.POSTPONED}, {"park": 0}],
 )
 def test_no_link_comes_from_a_listing_that_is_not_that_game(change):
     season, listing = moved_team()

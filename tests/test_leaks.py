@@ -5,9 +5,9 @@ from functools import cache
 import numpy as np
 import pytest
 
-from picker.baseball import Outcome, Play
+from picker.baseball import GameTables, Outcome
 from picker.forecast.catalog import MODELS, default_constants
-from picker.lab.entrants import Entrant
+from picker.lab.models import ModelSpec
 from picker.lab.walk import Walker
 from tests.lab_fixtures import season
 
@@ -26,12 +26,12 @@ def eventful_season():
     appearances["day"][rest], appearances["resumed"][rest] = resumed_on, True
 
     opener = games["game"][games["day"] == resumed_on][-1]
-    nightcap = Play(*(table[table["game"] == opener] for table in play.tables))
+    nightcap = GameTables(*(table[table["game"] == opener] for table in play.tables))
     for table in nightcap.tables:
         table["game"] = games["game"].max() + 1
     nightcap.games["number"] = 2
     assert rest.any() and len(nightcap.lineups) == 18
-    return Play.join([play, nightcap]), {"suspension": stopped_on, "doubleheader": resumed_on}
+    return GameTables.join([play, nightcap]), {"suspension": stopped_on, "doubleheader": resumed_on}
 
 
 def changed(play, day):
@@ -45,13 +45,13 @@ def changed(play, day):
 
 
 def deleted(play, day):
-    return Play(play.games, play.lineups, play.appearances[play.appearances["day"] < day])
+    return GameTables(play.games, play.lineups, play.appearances[play.appearances["day"] < day])
 
 
 def forecasts(name, play, morning):
     # Refitting daily gives a fitted model every chance to use what it should not.
     constants = {"refit_days": 1} if "refit_days" in default_constants(name) else {}
-    walker = Walker(Entrant(name, constants).build(), YEARS, YEARS[1:], morning=morning)
+    walker = Walker(ModelSpec(name, constants).build(), YEARS, YEARS[1:], morning=morning)
     for year, games in zip(YEARS, (season(YEARS[0], days=4), play), strict=True):
         walker.walk(year, list(games.days()), lambda: None)
     return walker.forecasts()

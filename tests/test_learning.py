@@ -5,7 +5,7 @@ import pytest
 
 from picker.forecast.catalog import build_model
 from picker.forecast.forecaster import Forecaster
-from picker.store.history import History
+from picker.store.cache.history import History
 from tests.diary import DAY, Diary, at
 
 FORECASTS = "SELECT game_pk, batter_id, p FROM forecasts WHERE date = ? ORDER BY 1, 2"

@@ -7,10 +7,11 @@ import pytest
 
 from picker.contest.streak import Correction
 from picker.errors import PickerError
-from picker.store import ledger, migrate
-from picker.store.backups import Backups
-from picker.store.entries import corrections, enter_streak
-from picker.store.ledger import LedgerError, open_ledger
+from picker.store.ledger import db as ledger
+from picker.store.ledger import migrate
+from picker.store.ledger.backups import Backups
+from picker.store.ledger.db import LedgerError, open_ledger
+from picker.store.ledger.entries import corrections, enter_streak
 from tests.diary import DAY, at
 
 ENTERED = [Correction(DAY, 12, None)]

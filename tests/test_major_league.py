@@ -5,8 +5,8 @@ import pytest
 from hypothesis import given, settings
 
 from benchmarks.sources import both_sources, differences, recorded_games
-from picker.baseball import BattingLine, Hand
-from picker.sources.league import Player, SourceError, Status
+from picker.baseball import BattingLine, GameStatus, Hand, Player
+from picker.sources.league import SourceError
 from picker.sources.mlb import MajorLeague
 from tests.event_samples import event_text, parse, same, season_zip
 from tests.mlb_samples import GAME, damaged, entry, feed, nine, person, play, recorded, schedule
@@ -80,7 +80,7 @@ def test_a_damaged_feed_never_gives_a_wrong_final_line(answering, answer):
         score = answering([answer]).box_score(GAME)
     except SourceError:
         return
-    if score.status is Status.FINAL:
+    if score.status is GameStatus.FINAL:
         assert score.lines == {101: BattingLine(1, 1, 1), 201: BattingLine(1, sac_flies=1)}
 
 
@@ -132,14 +132,14 @@ def test_the_stand_ins_day_fills_in_as_its_clock_moves(standin):
         assert not any(listing.home.lineup for listing in league.slate(day))
         standin.control(now="2024-06-26T19:00:00-04:00")
         (boston,) = (listing for listing in league.slate(day) if listing.game == 746942)
-        assert (len(boston.away.lineup), boston.status) == (9, Status.SCHEDULED)
+        assert (len(boston.away.lineup), boston.status) == (9, GameStatus.SCHEDULED)
         assert boston.weather.temperature > 0
         assert len(league.roster(boston.home.team.id)) > 18
         standin.control(now="2024-06-27T08:00:00-04:00")
         at_suspension = league.box_score(746942)
         standin.control(now="2024-09-01T08:00:00-04:00")
         finished = league.box_score(746942)
-    assert (at_suspension.status, finished.status) == (Status.SUSPENDED, Status.FINAL)
+    assert (at_suspension.status, finished.status) == (GameStatus.SUSPENDED, GameStatus.FINAL)
     assert at_suspension.lines == finished.lines != {}
 
 

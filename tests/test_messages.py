@@ -4,9 +4,10 @@ from zoneinfo import ZoneInfo
 
 import pytest
 
+from picker.baseball import GameStatus
 from picker.daily.words import clock_time
 from picker.report.today import showing
-from picker.sources.league import Starter, Status
+from picker.sources.league import LineupPlayer
 from tests.diary import DAY, HIT, HOUR, MINUTE, NO_HIT, at
 
 TOMORROW = DAY + timedelta(days=1)
@@ -67,7 +68,7 @@ def test_a_pass_day_gets_a_message_with_the_reason(diary):
     diary.settings = replace(diary.settings, target=57)
     diary.cli("streak", "set", 56)
     for listing in diary.league.real.schedule(DAY, DAY)[1:]:
-        diary.league.change(listing.game, status=Status.POSTPONED)
+        diary.league.change(listing.game, status=GameStatus.POSTPONED)
     (message,) = diary.run(at("09:00"))
     assert message.startswith("Pass today\nBest today is ")
     assert diary.day().action == "pass"
@@ -85,7 +86,7 @@ def test_a_scratch_changes_the_advice_with_one_message(advised):
 
 def test_a_pick_is_not_left_on_a_postponed_game(advised):
     pick = first_pick(advised)
-    advised.league.change(pick.game_pk, status=Status.POSTPONED)
+    advised.league.change(pick.game_pk, status=GameStatus.POSTPONED)
     (message,) = advised.run(at("09:20"))
     assert "game is postponed" in message
     assert pick.game_pk not in [each.game_pk for each in advised.picks()]
@@ -109,7 +110,7 @@ def test_an_earlier_start_is_noticed_and_told_in_time(advised):
 def test_a_new_starter_is_told_once(advised):
     pick = first_pick(advised)
     advised.league.change_sides(
-        pick.game_pk, lambda s: s._replace(pitcher=Starter(2, "Late Call", 1))
+        pick.game_pk, lambda s: s._replace(pitcher=LineupPlayer(2, "Late Call", 1))
     )
     (message,) = advised.run(at("09:20"))
     assert "now faces Late Call" in message
@@ -127,7 +128,7 @@ def test_advice_stays_put_once_there_is_no_time_to_enter_another(advised):
 
 def test_nothing_is_sent_or_changed_after_the_lock(advised):
     picks, pick = advised.picks(), first_pick(advised)
-    advised.league.change(pick.game_pk, status=Status.POSTPONED)
+    advised.league.change(pick.game_pk, status=GameStatus.POSTPONED)
     assert advised.run(pick.locks_at) == []
     assert advised.picks() == picks
 
@@ -232,7 +233,7 @@ def test_a_pick_entered_the_night_before_is_warned_about_too(advised):
 
 def test_a_change_that_today_shows_first_says_so_and_still_reaches_the_phone(advised):
     advised.delivering, pick = False, first_pick(advised)
-    advised.league.change(pick.game_pk, status=Status.POSTPONED)
+    advised.league.change(pick.game_pk, status=GameStatus.POSTPONED)
     advised.run(at("09:00"))
     assert "game is postponed." in " ".join(advised.json("today")["warnings"])
     advised.delivering = True
@@ -264,7 +265,9 @@ def test_an_outage_in_the_last_half_hour_is_told(advised):
 def test_a_pick_that_was_seen_to_lock_is_not_reopened_by_a_later_start(advised):
     advised.live_until(settled_pick(advised).locks_at - MINUTE)
     picks, pick = advised.picks(), first_pick(advised)
-    advised.league.change(pick.game_pk, status=Status.SCHEDULED, starts_at=pick.locks_at + 3 * HOUR)
+    advised.league.change(
+        pick.game_pk, status=GameStatus.SCHEDULED, starts_at=pick.locks_at + 3 * HOUR
+    )
     advised.league.scratch(pick)
     assert advised.run(pick.locks_at + 15 * MINUTE) == []
     assert advised.picks() == picks
@@ -274,7 +277,7 @@ def test_a_pick_that_was_seen_to_lock_is_not_reopened_by_a_later_start(advised):
 def test_a_start_that_moves_back_and_forth_is_told_each_time(advised, entered):
     for listing in advised.league.real.schedule(DAY, DAY):
         if listing.game != first_pick(advised).game_pk:
-            advised.league.change(listing.game, status=Status.POSTPONED)
+            advised.league.change(listing.game, status=GameStatus.POSTPONED)
     advised.run(at("09:05"))
     pick = first_pick(advised)
     if entered:

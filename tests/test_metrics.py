@@ -6,7 +6,7 @@ from matplotlib.figure import Figure
 from sklearn.linear_model import LogisticRegression
 
 from picker.lab import metrics
-from picker.report.curve import draw_curves
+from picker.render.curve import draw_curves
 
 pytestmark = pytest.mark.filterwarnings("error::RuntimeWarning")
 

@@ -3,9 +3,17 @@ from math import isnan
 
 import pytest
 
-from picker.baseball import DESIGNATED_HITTER, BattingLine, Contact, Hand, Outcome
+from picker.baseball import (
+    DESIGNATED_HITTER,
+    BattingLine,
+    Contact,
+    GameStatus,
+    Hand,
+    Outcome,
+    Player,
+)
 from picker.contest.grading import Result, grade
-from picker.sources.league import Player, SourceError, Status
+from picker.sources.league import SourceError
 from picker.sources.lines import lines_by_batter
 from picker.sources.mlb.feed import read_feed
 from tests.mlb_samples import (
@@ -39,7 +47,7 @@ def test_a_final_gives_lines_and_tables_with_each_batter_facing_the_other_sides_
     single["playEvents"][-1]["hitData"] = {"trajectory": "line_drive"}
     single["playEvents"].insert(0, {"isPitch": False, "details": {"call": {"code": "VP"}}})
     score = read([single, play(202, "field_out")])
-    assert (score.status, score.lines) == (Status.FINAL, {101: ONE_HIT, 202: ONE_OUT})
+    assert (score.status, score.lines) == (GameStatus.FINAL, {101: ONE_HIT, 202: ONE_OUT})
     assert score.play.games.tolist() == [
         (
             *(GAME, DAY, 3, 1, 19 * 60 + 10, True, 9, 57, -5, False, HOME, AWAY),
@@ -73,7 +81,7 @@ def test_a_runners_out_and_the_batter_still_up_are_not_plate_appearances():
         play(201, "single", complete=False),
     ]
     score = read(plays, "I")
-    assert (score.status, score.play.appearances["batter"].tolist()) == (Status.PLAYING, [101])
+    assert (score.status, score.play.appearances["batter"].tolist()) == (GameStatus.PLAYING, [101])
 
 
 def test_substitutes_bat_in_their_slot_but_are_not_in_the_lineup():
@@ -120,7 +128,7 @@ def test_play_after_a_suspension_is_in_no_line_and_belongs_to_its_own_day():
 
 def test_a_game_suspended_before_anyone_has_batted_has_no_lines():
     score = read([play(101, None, complete=False)], "U")
-    assert (score.status, score.lines) == (Status.SUSPENDED, {})
+    assert (score.status, score.lines) == (GameStatus.SUSPENDED, {})
     assert score.play.games["suspended"]
 
 
@@ -132,11 +140,12 @@ def test_the_game_after_a_resumption_is_an_ordinary_one():
 
 def test_a_pending_ruling_keeps_a_final_game_playing():
     plays = [play(101, "single"), play(102, "os_ruling_pending_primary")]
-    assert read(plays).status is Status.PLAYING
+    assert read(plays).status is GameStatus.PLAYING
 
 
 @pytest.mark.parametrize(
-    ("code", "status"), [("P", Status.SCHEDULED), ("D", Status.POSTPONED), ("Q", Status.CANCELLED)]
+    ("code", "status"),
+    [("P", GameStatus.SCHEDULED), ("D", GameStatus.POSTPONED), ("Q", GameStatus.CANCELLED)],
 )
 def test_a_game_never_begun_has_no_lines_and_nothing_to_learn(code, status):
     answer = feed([], code)
@@ -147,7 +156,7 @@ def test_a_game_never_begun_has_no_lines_and_nothing_to_learn(code, status):
 
 def test_a_game_forfeited_after_play_is_graded_from_its_lines():
     score = read([play(101, "single")], "Q")
-    assert (score.status, score.lines) == (Status.FINAL, {101: ONE_HIT})
+    assert (score.status, score.lines) == (GameStatus.FINAL, {101: ONE_HIT})
 
 
 @pytest.mark.parametrize("plays", [[], [play(101, "field_out")], [play(101, "new_kind_of_hit")]])
@@ -186,7 +195,11 @@ def test_every_recorded_feed_adds_up_to_its_teams_totals(shared):
     feeds = {name: recorded(shared, f"feed/{name}") for name in names}
     feeds["final_2024-07-12"] = recorded(shared, "wrapped/feed_final*")["response"]
     assert len(feeds) == 21
-    statuses = {"final": Status.FINAL, "live": Status.PLAYING, "preview": Status.SCHEDULED}
+    statuses = {
+        "final": GameStatus.FINAL,
+        "live": GameStatus.PLAYING,
+        "preview": GameStatus.SCHEDULED,
+    }
     for name, answer in feeds.items():
         score, (kind, day, *_) = read_feed(answer["gamePk"], answer), name.split("_")
         assert score.status is statuses[kind]

@@ -4,8 +4,8 @@ from math import isnan
 
 import pytest
 
-from picker.baseball import DESIGNATED_HITTER, PITCHER
-from picker.sources.league import Starter, Status, Team, Weather
+from picker.baseball import DESIGNATED_HITTER, PITCHER, GameStatus, Team, Weather
+from picker.sources.league import LineupPlayer
 from picker.sources.mlb.schedule import read_schedule
 from tests.mlb_samples import AWAY, GAME, entry, nine, person, recorded, schedule
 
@@ -20,24 +20,24 @@ def test_an_entry_gives_its_game_teams_and_probables():
     assert (listing.date, listing.game, listing.park) == (date(2024, 4, 9), GAME, 3)
     assert listing.starts_at == datetime(2024, 4, 10, 2, 10, tzinfo=UTC)
     assert listing.away == (Team(AWAY, "Away", "A"), None, ())
-    assert listing.home.pitcher == Starter(250, "Number 250", PITCHER)
+    assert listing.home.pitcher == LineupPlayer(250, "Number 250", PITCHER)
     assert (listing.time_set, listing.night, listing.resumed) == (True, True, False)
 
 
 @pytest.mark.parametrize(
     ("code", "abstract", "detailed", "status"),
     [
-        ("P", "Live", "Warmup", Status.SCHEDULED),
-        ("P", "Preview", "Delayed Start", Status.SCHEDULED),
-        ("I", "Live", "Delayed", Status.PLAYING),
-        ("M", "Live", "Manager challenge", Status.PLAYING),
-        ("U", "Live", "Suspended", Status.SUSPENDED),
-        ("O", "Final", "Game Over", Status.FINAL),
-        ("F", "Final", "Completed Early", Status.FINAL),
-        ("Q", "Final", "Forfeit", Status.FINAL),
-        ("D", "Final", "Postponed", Status.POSTPONED),
-        ("C", "Final", "Cancelled", Status.CANCELLED),
-        ("Z", "Final", "Final", Status.UNKNOWN),
+        ("P", "Live", "Warmup", GameStatus.SCHEDULED),
+        ("P", "Preview", "Delayed Start", GameStatus.SCHEDULED),
+        ("I", "Live", "Delayed", GameStatus.PLAYING),
+        ("M", "Live", "Manager challenge", GameStatus.PLAYING),
+        ("U", "Live", "Suspended", GameStatus.SUSPENDED),
+        ("O", "Final", "Game Over", GameStatus.FINAL),
+        ("F", "Final", "Completed Early", GameStatus.FINAL),
+        ("Q", "Final", "Forfeit", GameStatus.FINAL),
+        ("D", "Final", "Postponed", GameStatus.POSTPONED),
+        ("C", "Final", "Cancelled", GameStatus.CANCELLED),
+        ("Z", "Final", "Final", GameStatus.UNKNOWN),
     ],
 )
 def test_the_status_comes_from_the_coded_state_alone(code, abstract, detailed, status):
@@ -50,9 +50,9 @@ def test_a_finished_suspended_game_stays_suspended_on_its_first_day_only():
     second = listed("F", resumedFrom="2024-04-08T23:10:00Z", resumedFromDate="2024-04-08")
     following = listed("F", resumeDate="2024-04-09T17:10:00Z")
     assert [(each.status, each.resumed) for each in (first, second, following)] == [
-        (Status.SUSPENDED, False),
-        (Status.FINAL, True),
-        (Status.FINAL, False),
+        (GameStatus.SUSPENDED, False),
+        (GameStatus.FINAL, True),
+        (GameStatus.FINAL, False),
     ]
 
 
@@ -62,16 +62,16 @@ def test_a_postponed_game_and_its_make_up_are_two_listings_and_the_dummy_time_is
     days["dates"] += schedule(entry(gamePk=GAME + 1), make_up, day="2024-04-10")["dates"]
     found = [(x.date.day, x.game, x.status, x.number, x.time_set) for x in read_schedule(days)]
     assert found == [
-        (9, GAME, Status.POSTPONED, 1, True),
-        (10, GAME + 1, Status.SCHEDULED, 1, True),
-        (10, GAME, Status.SCHEDULED, 2, False),
+        (9, GAME, GameStatus.POSTPONED, 1, True),
+        (10, GAME + 1, GameStatus.SCHEDULED, 1, True),
+        (10, GAME, GameStatus.SCHEDULED, 2, False),
     ]
 
 
 @pytest.mark.parametrize("codes", ["DS", "SD"])
 def test_a_game_put_off_until_later_the_same_day_is_still_on(codes):
     (listing,) = read_schedule(schedule(*map(entry, codes)))
-    assert listing.status is Status.SCHEDULED
+    assert listing.status is GameStatus.SCHEDULED
 
 
 def test_each_side_posts_its_lineup_on_its_own():
@@ -89,7 +89,7 @@ def test_a_lineup_that_is_not_nine_different_people_is_not_posted(last):
 def test_a_pitcher_who_bats_has_been_the_designated_hitter_since_2022(year, position):
     game = entry(lineups={"homePlayers": [person(250, "1"), *nine(201)[1:]]})
     (listing,) = read_schedule(schedule(game, day=f"{year}-04-09"))
-    assert listing.home.lineup[0] == Starter(250, "Number 250", position)
+    assert listing.home.lineup[0] == LineupPlayer(250, "Number 250", position)
 
 
 @pytest.mark.parametrize(
@@ -123,11 +123,11 @@ def test_names_carry_no_control_characters():
 
 def test_every_recorded_schedule_keeps_each_regular_game_with_its_values(shared):
     by_wording = {
-        Status.SCHEDULED: ("Scheduled", "Pre-Game", "Warmup", "Delayed Start"),
-        Status.PLAYING: ("In Progress", "Delayed"),
-        Status.FINAL: ("Final", "Game Over", "Completed Early"),
-        Status.POSTPONED: ("Postponed",),
-        Status.SUSPENDED: ("Suspended", "Final"),
+        GameStatus.SCHEDULED: ("Scheduled", "Pre-Game", "Warmup", "Delayed Start"),
+        GameStatus.PLAYING: ("In Progress", "Delayed"),
+        GameStatus.FINAL: ("Final", "Game Over", "Completed Early"),
+        GameStatus.POSTPONED: ("Postponed",),
+        GameStatus.SUSPENDED: ("Suspended", "Final"),
     }
     files = sorted((shared / "mlb-api" / "schedule").iterdir())
     assert len(files) == 30
@@ -150,15 +150,15 @@ def test_every_recorded_schedule_keeps_each_regular_game_with_its_values(shared)
 
 def test_the_recorded_oddities_are_read_rightly(shared):
     spring = read_schedule(recorded(shared, "schedule/range_2022*"))
-    statuses = {Status.FINAL: 856, Status.POSTPONED: 34, Status.SUSPENDED: 1}
+    statuses = {GameStatus.FINAL: 856, GameStatus.POSTPONED: 34, GameStatus.SUSPENDED: 1}
     assert Counter(listing.status for listing in spring) == statuses
     assert [each.game for each in spring if each.resumed] == [661702]
     assert sum(not each.time_set and each.number == 2 for each in spring) == 14
 
     june = {x.game: x for x in read_schedule(recorded(shared, "schedule/lineups_2025-06-07_a"))}
     assert june[777623].resumed
-    assert (june[777612].status, june[777612].resumed) == (Status.PLAYING, False)
+    assert (june[777612].status, june[777612].resumed) == (GameStatus.PLAYING, False)
 
     dodgers = read_schedule(recorded(shared, "schedule/lineups_2025-06-16_a"))[-1].home
-    assert dodgers.lineup[0] == Starter(660271, "Shohei Ohtani", DESIGNATED_HITTER)
+    assert dodgers.lineup[0] == LineupPlayer(660271, "Shohei Ohtani", DESIGNATED_HITTER)
     assert dodgers.pitcher.id == 660271

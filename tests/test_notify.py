@@ -9,8 +9,8 @@ import pytest
 from aiosmtpd.controller import Controller
 from click.testing import CliRunner
 
+from picker.chat.notify import deliver
 from picker.cli.main import cli
-from picker.daily.notify import deliver
 from picker.settings import load_settings
 from tests.diary import Diary
 

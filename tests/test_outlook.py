@@ -3,9 +3,9 @@ from datetime import date, timedelta
 import numpy as np
 import pytest
 
-from picker.contest.offers import offers_of, with_lineups_known
-from picker.contest.outlook import GameDay, Outlook, usual_season
 from picker.contest.streak import Standing
+from picker.strategy.offers import offers_of, with_lineups_known
+from picker.strategy.outlook import GameDay, Outlook, usual_season
 from tests.rule_fixtures import (
     NO_RECORD,
     NOW,

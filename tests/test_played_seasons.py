@@ -3,11 +3,11 @@ from datetime import date, timedelta
 import numpy as np
 import pytest
 
-from picker.contest.future import draw_days
-from picker.contest.outlook import Outlook, usual_season
 from picker.contest.streak import Standing
 from picker.errors import PickerError
 from picker.lab.seasons import expected_best, play_season
+from picker.strategy.future_days import draw_days
+from picker.strategy.outlook import Outlook, usual_season
 from tests.rule_fixtures import past_day, steady_record
 
 PAST = steady_record([0.75, 0.75])

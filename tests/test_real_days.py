@@ -12,7 +12,7 @@ import pytest
 from benchmarks import audit, crashes, daemon_season, daily_runs
 from benchmarks.mischief import FAULTS
 from benchmarks.standin import Replay
-from picker.store.history import History
+from picker.store.cache.history import History
 
 OPENER = "2024-03-28T09:00"
 posix_only = pytest.mark.skipif(os.name != "posix", reason="needs POSIX signals and limits")

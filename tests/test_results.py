@@ -3,9 +3,8 @@ from datetime import timedelta
 
 import pytest
 
-from picker.baseball import BattingLine
-from picker.sources.league import Status
-from picker.store.history import History
+from picker.baseball import BattingLine, GameStatus
+from picker.store.cache.history import History
 from tests.diary import DAY, HIT, NO_HIT, at
 
 
@@ -55,12 +54,12 @@ def test_a_batter_who_only_walked_is_a_pass(advised, pick):
 
 
 def test_a_game_postponed_after_the_lock_is_a_pass(advised, pick):
-    advised.league.change(pick.game_pk, status=Status.POSTPONED)
+    advised.league.change(pick.game_pk, status=GameStatus.POSTPONED)
     assert read_as(advised, pick, NO_HIT, "09:00") == ("pass", "frozen")
 
 
 def test_a_game_still_going_at_three_is_graded_when_it_ends(advised, pick):
-    advised.league.change(pick.game_pk, status=Status.PLAYING)
+    advised.league.change(pick.game_pk, status=GameStatus.PLAYING)
     assert read_as(advised, pick, NO_HIT, "03:00") == ("pending", "pending")
     advised.league.edits.clear()
     advised.league.lines[pick.key] = HIT

@@ -12,9 +12,9 @@ from picker.contest.grading import Result
 from picker.contest.streak import Correction, Played, fold
 from picker.report.calibration import SLATE, calibration
 from picker.report.history import streaks
-from picker.store.forecasts import SETTLED
-from picker.store.people import find_teams
-from picker.store.season import Season
+from picker.store.ledger.forecasts import SETTLED
+from picker.store.ledger.people import find_teams
+from picker.store.ledger.season import Season
 from tests.diary import DAY, HIT, NO_HIT, Diary, at
 
 NASTY = '=HYPERLINK("x")[bold]<script>\x1b[31m'

@@ -4,10 +4,10 @@ from datetime import date, datetime, time, timedelta
 import numpy as np
 import pytest
 
-from picker.baseball import EASTERN, Contact, Outcome
+from picker.baseball import EASTERN, Contact, GameStatus, Outcome
 from picker.contest.grading import score_day
 from picker.errors import PickerError
-from picker.sources.league import SourceError, Status
+from picker.sources.league import SourceError
 from picker.sources.simulated import SimulatedLeague
 from tests.event_samples import same
 
@@ -103,11 +103,11 @@ def test_a_game_is_revealed_as_the_clock_passes(at, season, listings):
         listing, score = league.slate(first.date)[0], league.box_score(first.game)
         return listing.status, bool(listing.home.pitcher), len(listing.home.lineup), score
 
-    assert seen(-48)[:3] == (Status.SCHEDULED, False, 0)
-    assert seen(-8)[:3] == (Status.SCHEDULED, True, 0)
-    assert seen(-1)[:3] == (Status.SCHEDULED, True, 9)
+    assert seen(-48)[:3] == (GameStatus.SCHEDULED, False, 0)
+    assert seen(-8)[:3] == (GameStatus.SCHEDULED, True, 0)
+    assert seen(-1)[:3] == (GameStatus.SCHEDULED, True, 9)
     assert seen(-1)[3].lines == {}
-    assert (seen(1)[0], seen(4)[0]) == (Status.PLAYING, Status.FINAL)
+    assert (seen(1)[0], seen(4)[0]) == (GameStatus.PLAYING, GameStatus.FINAL)
     played = season.appearances[season.appearances["game"] == first.game]
     assert 0 < len(seen(1)[3].play.appearances) < len(played)
     assert seen(4)[3].play.appearances.tolist() == played.tolist()
@@ -115,14 +115,14 @@ def test_a_game_is_revealed_as_the_clock_passes(at, season, listings):
 
 
 def test_a_rainout_is_not_known_in_the_morning_and_is_made_up_as_a_second_game(at, listings):
-    rainout = next(listing for listing in listings if listing.status is Status.POSTPONED)
+    rainout = next(listing for listing in listings if listing.status is GameStatus.POSTPONED)
 
     def entries(moment):
         found = at(moment).schedule(rainout.date, rainout.date + timedelta(days=1))
         return [(each.status, each.number) for each in found if each.game == rainout.game]
 
-    assert entries(datetime.combine(rainout.date, time(9), EASTERN)) == [(Status.SCHEDULED, 1)]
-    assert entries(rainout.starts_at) == [(Status.POSTPONED, 1), (Status.SCHEDULED, 2)]
+    assert entries(datetime.combine(rainout.date, time(9), EASTERN)) == [(GameStatus.SCHEDULED, 1)]
+    assert entries(rainout.starts_at) == [(GameStatus.POSTPONED, 1), (GameStatus.SCHEDULED, 2)]
 
 
 def test_a_suspended_games_lines_stop_at_the_suspension(at, listings):
@@ -130,8 +130,8 @@ def test_a_suspended_games_lines_stop_at_the_suspension(at, listings):
     begun = next(listing for listing in listings if listing.game == resumed.game)
     before = at(resumed.starts_at - HOUR).box_score(resumed.game)
     after = at(WINTER).box_score(resumed.game)
-    assert (begun.status, before.status) == (Status.SUSPENDED, Status.SUSPENDED)
-    assert (resumed.status, after.status) == (Status.FINAL, Status.FINAL)
+    assert (begun.status, before.status) == (GameStatus.SUSPENDED, GameStatus.SUSPENDED)
+    assert (resumed.status, after.status) == (GameStatus.FINAL, GameStatus.FINAL)
     assert before.lines == after.lines
     assert set(before.play.appearances["day"]) == {begun.date.toordinal()}
     assert after.play.appearances["day"][-1] == resumed.date.toordinal()

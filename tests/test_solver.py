@@ -8,10 +8,10 @@ from hypothesis import strategies as st
 
 from picker.baseball import BattingLine
 from picker.contest.grading import Result, grade
-from picker.contest.moves import PASS, TEAMMATE_CORRELATION, Legs
-from picker.contest.outlook import Outlook, usual_season
 from picker.contest.streak import Standing
 from picker.errors import PickerError
+from picker.strategy.moves import PASS, TEAMMATE_CORRELATION, Legs
+from picker.strategy.outlook import Outlook, usual_season
 from tests.rule_fixtures import NOW, adviser, batter, past_dates, past_day
 
 quickly = settings(derandomize=True, max_examples=40, deadline=None, database=None)

@@ -1,8 +1,8 @@
 import numpy as np
 import pytest
 
-from picker.contest.moves import Legs
-from picker.contest.waiting import LineupNews
+from picker.strategy.moves import Legs
+from picker.strategy.waiting import LineupNews
 from tests.rule_fixtures import NOW, adviser, batter, hours, projected, steady_record
 
 EVENING = [projected(number, 0.77, pass_chance=0.12) for number in range(11, 17)]

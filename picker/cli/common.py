@@ -55,7 +55,7 @@ saver_option = click.option(
 )
 
 
-def settings() -> "Settings":
+def settings() -> Settings:
     from picker.settings import load_settings
 
     return load_settings(click.get_current_context().meta.get(STATE))
@@ -67,7 +67,7 @@ def cache_folder() -> Path:
 
 
 @contextmanager
-def desk_to_read() -> "Iterator[Desk]":
+def desk_to_read() -> Iterator[Desk]:
     from picker.daily.desk import open_desk
 
     with open_desk(settings(), only_looking=True) as desk:
@@ -75,14 +75,14 @@ def desk_to_read() -> "Iterator[Desk]":
 
 
 @contextmanager
-def desk_to_write(up_to_date: bool = False, for_advice: bool = False) -> "Iterator[Desk]":
+def desk_to_write(up_to_date: bool = False, for_advice: bool = False) -> Iterator[Desk]:
     """With `up_to_date`, stale data is refreshed first."""
     from picker.daily.desk import open_desk
 
     with open_desk(settings()) as desk:
         if up_to_date:
             from picker.daily.live import refresh
-            from picker.report.terminal import progress_bar
+            from picker.render.terminal import progress_bar
 
             refresh(desk, progress_bar, for_advice)
         yield desk

@@ -25,10 +25,10 @@ if TYPE_CHECKING:
 
 
 @contextmanager
-def _showing_effect(as_json: bool) -> "Iterator[tuple[Desk, list[str]]]":
+def _showing_effect(as_json: bool) -> Iterator[tuple[Desk, list[str]]]:
     """Afterwards prints the lines that the block added, and what it did to the streak and odds."""
+    from picker.render.terminal import say
     from picker.report.standing import position, show_position
-    from picker.report.terminal import say
 
     with desk_to_write() as desk:
         before, lines = position(desk), list[str]()

@@ -90,15 +90,15 @@ def backtest(
     """
     from picker.forecast.catalog import DEFAULT_MODEL
     from picker.lab import backtest as lab
-    from picker.lab.entrants import Entrant
     from picker.lab.export import write_forecasts
+    from picker.lab.models import ModelSpec
     from picker.lab.years import parse_seasons
-    from picker.report.backtest import plot_backtest, show_backtest
-    from picker.report.terminal import progress_bar
-    from picker.store.history import History
+    from picker.render.backtest import plot_backtest, show_backtest
+    from picker.render.terminal import progress_bar
+    from picker.store.cache.history import History
 
     years, history = parse_seasons(seasons), History(cache_folder())
-    entrants = [Entrant.parse(text) for text in models or [DEFAULT_MODEL]]
+    entrants = [ModelSpec.parse(text) for text in models or [DEFAULT_MODEL]]
     options = lab.Options(warm_up, raw or in_sample, morning, in_sample, play=not no_play)
     test = lab.backtest(history, years, entrants, options, progress_bar)
     if forecasts:
@@ -151,16 +151,16 @@ def tune(
     """
     from picker.forecast.catalog import DEFAULT_MODEL
     from picker.lab import tune as lab
-    from picker.lab.entrants import Entrant
+    from picker.lab.models import ModelSpec
     from picker.lab.years import parse_seasons
-    from picker.report.backtest import show_tuning
-    from picker.report.terminal import progress_bar
-    from picker.store.history import History
+    from picker.render.backtest import show_tuning
+    from picker.render.terminal import progress_bar
+    from picker.store.cache.history import History
 
     tuning = lab.tune(
         History(cache_folder()),
         parse_seasons(seasons),
-        Entrant.parse(model or DEFAULT_MODEL),
+        ModelSpec.parse(model or DEFAULT_MODEL),
         later=parse_seasons(judge),
         only=only,
         trials=trials,

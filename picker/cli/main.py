@@ -36,7 +36,7 @@ class _Failure(click.ClickException):
 def _failures_as_one_line() -> Iterator[None]:
     try:
         yield
-    except (click.exceptions.NoArgsIsHelpError, BrokenPipeError):
+    except click.exceptions.NoArgsIsHelpError, BrokenPipeError:
         raise
     except click.UsageError as error:
         command = error.ctx.command_path if error.ctx else "picker"

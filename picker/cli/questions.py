@@ -5,14 +5,14 @@ from collections.abc import Callable
 import click
 from tzlocal import get_localzone_name
 
+from picker.chat.notify import destinations
 from picker.cli.common import Number
 from picker.daily.desk import Desk
 from picker.daily.first_steps import Answers
-from picker.daily.notify import destinations
 from picker.errors import PickerError
 from picker.limits import HIGHEST_STREAK, HIGHEST_TARGET
 from picker.settings import parse_setting
-from picker.store.season import read_season
+from picker.store.ledger.season import read_season
 
 
 def _checked(check: Callable[[str], object]) -> Callable[[str], str]:
@@ -32,7 +32,7 @@ def _checked(check: Callable[[str], object]) -> Callable[[str], str]:
 def _machine_zone() -> str:
     try:
         return get_localzone_name() or "UTC"
-    except (LookupError, ValueError):  # the machine's zone has no name, or two
+    except LookupError, ValueError:  # the machine's zone has no name, or two
         return "UTC"
 
 

@@ -38,7 +38,7 @@ def today(day: date | None, team: str | None, count: int | None, as_json: bool) 
     """
     from picker.report.today import narrow, showing
     from picker.report.today_text import show_today
-    from picker.store.people import find_teams
+    from picker.store.ledger.people import find_teams
 
     with desk_to_write(up_to_date=True, for_advice=day is None) as desk:
         teams = find_teams(desk.db, team) if team else None

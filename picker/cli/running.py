@@ -33,7 +33,7 @@ def demo(seed: int, as_json: bool) -> None:
     Example: picker demo
     """
     from picker.daily.demo import played_season
-    from picker.report.terminal import progress_bar
+    from picker.render.terminal import progress_bar
     from picker.report.tour import show_tour, tour
 
     with played_season(settings(), seed, progress_bar) as desk:
@@ -72,7 +72,7 @@ def init(
     click.echo("Next: `picker today`, and `picker service` to keep it running.")
 
 
-def _unattended_settings() -> "Settings":
+def _unattended_settings() -> Settings:
     try:
         return settings()
     except PickerError as error:
@@ -97,8 +97,8 @@ def run(scheduled: bool) -> None:
         return
 
     from picker.daily import live
+    from picker.render.terminal import progress_bar, say
     from picker.report.page import refresh_page
-    from picker.report.terminal import progress_bar, say
 
     live.run(chosen, say, progress_bar, unattended=refresh_page if scheduled else None)
 
@@ -127,7 +127,7 @@ def service(system: str) -> None:
 
     Example: picker service
     """
-    from picker.daily.service import SERVICES
+    from picker.daemon.service import SERVICES
 
     definition, install = SERVICES[system](settings().state)
     click.echo(definition, nl=False)
@@ -150,7 +150,7 @@ def status(ctx: click.Context, as_json: bool) -> None:
 
     with desk_to_read() as desk:
         if desk.settings.notify:
-            from picker.daily.notify import destinations
+            from picker.chat.notify import destinations
 
             destinations(desk.settings.notify)
         view = report.status(desk)
@@ -166,8 +166,8 @@ def import_(paths: tuple[Path, ...], as_json: bool) -> None:
 
     Example: picker import 2023eve.zip 2024eve.zip
     """
-    from picker.cli.parsers import parser_pool
-    from picker.store.history import History
+    from picker.cli.process_pool import parser_pool
+    from picker.store.cache.history import History
 
     with parser_pool() as pool:
         seasons = History(settings().cache).import_paths(paths, pool.map)

@@ -1,1 +1,1 @@
-"""The contest's rules, and the best way to play under them."""
+"""The contest's published rules: its clock, grading and the streak."""

@@ -19,7 +19,7 @@ class Standing:
     best: int = 0
     assumed: int = 0  # hits in the streak from picks that the player never confirmed
 
-    def after(self, results: Iterable[Result], confirmed: bool = True) -> "Standing":
+    def after(self, results: Iterable[Result], confirmed: bool = True) -> Standing:
         """A pending pick holds the whole day back, unless its partner has already missed."""
         day = list(results)
         if Result.NO_HIT in day:

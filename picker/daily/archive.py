@@ -7,7 +7,7 @@ import numpy as np
 from picker.daily.job import Job, log
 from picker.sources.identity import links_from_schedule
 from picker.sources.league import SourceError
-from picker.store.history import History
+from picker.store.cache.history import History
 
 SEASON_OVER_MONTH = 11
 REGISTER_INTERVAL = timedelta(days=7)

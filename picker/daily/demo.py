@@ -11,7 +11,7 @@ from picker.daily.desk import Desk, open_desk
 from picker.daily.job import Job
 from picker.daily.step import step
 from picker.errors import PickerError
-from picker.lab.progress import Progress
+from picker.progress import Progress
 from picker.settings import Settings
 from picker.sources.simulated import SimulatedLeague
 

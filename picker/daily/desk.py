@@ -10,9 +10,9 @@ from tempfile import TemporaryDirectory
 from picker import __version__
 from picker.contest.clock import DAY, contest_day
 from picker.settings import Settings
-from picker.store.backups import Backups
-from picker.store.checkpoints import Checkpoints, Evidence
-from picker.store.ledger import Clock, Ledger, open_ledger
+from picker.store.cache.checkpoints import Checkpoints, Evidence
+from picker.store.ledger.backups import Backups
+from picker.store.ledger.db import Clock, Ledger, open_ledger
 from picker.store.memo import Memo, load_memo
 
 

@@ -10,11 +10,11 @@ from picker.daily.desk import Desk
 from picker.daily.lookup import GAME_NUMBERS, Lookup, require_games
 from picker.daily.planning import as_choice, picks_of_record, revise_advice
 from picker.errors import PickerError
-from picker.store import entries
-from picker.store.advice import reached_advice
-from picker.store.choices import Choice
-from picker.store.games import Game, games_on
-from picker.store.people import name_of
+from picker.store.ledger import entries
+from picker.store.ledger.advice import reached_advice
+from picker.store.ledger.choices import Choice
+from picker.store.ledger.games import Game, games_on
+from picker.store.ledger.people import name_of
 
 LONGEST_PAUSE = timedelta(days=366)
 

@@ -3,12 +3,12 @@
 from collections.abc import Callable
 from typing import NamedTuple
 
+from picker.chat.notify import deliver, destinations
 from picker.daily.desk import Desk
 from picker.daily.entering import set_streak
-from picker.daily.notify import deliver, destinations
 from picker.errors import PickerError
 from picker.settings import parse_setting, save_settings
-from picker.store.season import read_season
+from picker.store.ledger.season import read_season
 
 TEST_MESSAGE = ("picker is set up", "Each morning's advice will arrive like this.")
 

@@ -8,9 +8,9 @@ from datetime import date
 
 from picker.daily.desk import Desk
 from picker.forecast.forecaster import WARM_UP_SEASONS, Forecaster
-from picker.lab.progress import Progress, silent
+from picker.progress import Progress, silent
 from picker.sources.league import League, SourceError
-from picker.store.history import History
+from picker.store.cache.history import History
 
 Send = Callable[[str, str], bool]  # a title and a body; True if it was delivered
 

@@ -7,7 +7,7 @@ from picker.contest.clock import DAY
 from picker.daily.job import Job
 from picker.forecast.catalog import build_model
 from picker.forecast.forecaster import Forecaster
-from picker.store.checkpoints import Evidence
+from picker.store.cache.checkpoints import Evidence
 
 
 def learn(job: Job) -> Forecaster:

@@ -7,17 +7,17 @@ from dataclasses import replace
 from datetime import date, timedelta
 from logging.handlers import RotatingFileHandler
 
+from picker.chat.notify import deliver
 from picker.daily.desk import Desk, open_desk
 from picker.daily.job import Job, log
-from picker.daily.notify import deliver
 from picker.daily.step import SHORT_CATCH_UP_SECONDS, step, update
 from picker.errors import PickerError
-from picker.lab.progress import Progress
+from picker.progress import Progress
 from picker.settings import Settings
-from picker.store.forecasts import forecasts_on
-from picker.store.games import game_days, games_on
-from picker.store.history import History
-from picker.store.ledger import LedgerError
+from picker.store.cache.history import History
+from picker.store.ledger.db import LedgerError
+from picker.store.ledger.forecasts import forecasts_on
+from picker.store.ledger.games import game_days, games_on
 from picker.store.memo import load_memo, save_memo
 
 Show = Callable[[str], None]

@@ -7,8 +7,8 @@ from picker.daily import names
 from picker.daily.desk import Desk
 from picker.daily.words import clock_time
 from picker.errors import PickerError
-from picker.store import people
-from picker.store.games import Game, game_days, games_on
+from picker.store.ledger import people
+from picker.store.ledger.games import Game, game_days, games_on
 
 MOST_CHOICES_LISTED = 8
 MOST_WORDS = 10

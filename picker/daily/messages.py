@@ -9,12 +9,12 @@ from picker.daily import sentences, words
 from picker.daily.desk import Desk
 from picker.daily.planning import is_locked, lock_of, old_data, picks_of_record
 from picker.daily.watch import is_ruined, troubles
-from picker.store.advice import StoredAdvice, reached_advice, sent_advice, topics_sent
-from picker.store.choices import same_batters
-from picker.store.entries import corrected_since, entered_picks, paused_days
-from picker.store.forecasts import forecasts_on
-from picker.store.games import game_days, games_on
-from picker.store.season import read_season
+from picker.store.ledger.advice import StoredAdvice, reached_advice, sent_advice, topics_sent
+from picker.store.ledger.choices import same_batters
+from picker.store.ledger.entries import corrected_since, entered_picks, paused_days
+from picker.store.ledger.forecasts import forecasts_on
+from picker.store.ledger.games import game_days, games_on
+from picker.store.ledger.season import read_season
 
 MORNING_LEAD = timedelta(minutes=90)
 # How long without data is worth a message, by the time left before the lock.

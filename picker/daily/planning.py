@@ -3,20 +3,20 @@
 from collections.abc import Iterable, Mapping, Sequence
 from datetime import date, datetime, timedelta
 
-from picker.contest.advice import Adviser, Candidate
 from picker.contest.clock import DAY
-from picker.contest.outlook import GameDay
 from picker.contest.streak import Standing
 from picker.daily.desk import Desk
 from picker.daily.watch import is_ruined
 from picker.daily.words import count
-from picker.store.advice import StoredAdvice, reached_advice, save_advice
-from picker.store.choices import Choice
-from picker.store.entries import entered_picks, paused_days
-from picker.store.forecasts import StoredForecast, forecasts_on
-from picker.store.games import Game, game_days, games_on
-from picker.store.ledger import Ledger
-from picker.store.season import Season, read_season
+from picker.store.ledger.advice import StoredAdvice, reached_advice, save_advice
+from picker.store.ledger.choices import Choice
+from picker.store.ledger.db import Ledger
+from picker.store.ledger.entries import entered_picks, paused_days
+from picker.store.ledger.forecasts import StoredForecast, forecasts_on
+from picker.store.ledger.games import Game, game_days, games_on
+from picker.store.ledger.season import Season, read_season
+from picker.strategy.advice import Adviser, Candidate
+from picker.strategy.outlook import GameDay
 
 TIME_TO_ENTER = timedelta(minutes=10)  # nothing is advised or changed nearer a lock than this
 NOTABLE_CORRECTION = 0.01

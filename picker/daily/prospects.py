@@ -3,21 +3,21 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from picker.contest.advice import Candidate
 from picker.contest.clock import DAY
 from picker.contest.goal import choose_goal
 from picker.contest.grading import Result
-from picker.contest.outlook import GameDay, Outlook, usual_season
 from picker.contest.streak import Standing
 from picker.daily import planning
 from picker.daily.desk import Desk
 from picker.daily.words import count
 from picker.forecast.forecaster import BENCH_HIT_CHANCE, BENCH_PASS_CHANCE
-from picker.store.choices import Choice
-from picker.store.entries import entered_picks, paused_days
-from picker.store.forecasts import forecasts_on
-from picker.store.games import game_days, games_on
-from picker.store.season import awaits_result, read_season
+from picker.store.ledger.choices import Choice
+from picker.store.ledger.entries import entered_picks, paused_days
+from picker.store.ledger.forecasts import forecasts_on
+from picker.store.ledger.games import game_days, games_on
+from picker.store.ledger.season import awaits_result, read_season
+from picker.strategy.advice import Candidate
+from picker.strategy.outlook import GameDay, Outlook, usual_season
 
 
 class Ahead(NamedTuple):

@@ -5,14 +5,14 @@ from datetime import date, datetime, timedelta
 
 import numpy as np
 
-from picker.baseball import Play
+from picker.baseball import GameStatus, GameTables
 from picker.contest.clock import DAY, late_time, tally_time
 from picker.daily.job import Job, log
-from picker.sources.league import BoxScore, SourceError, Status
-from picker.store import games, people
-from picker.store.games import CALLED_OFF, Game, Reading
-from picker.store.ledger import Ledger
-from picker.store.season import picked_games
+from picker.sources.league import BoxScore, SourceError
+from picker.store.ledger import games, people
+from picker.store.ledger.db import Ledger
+from picker.store.ledger.games import CALLED_OFF, Game, Reading
+from picker.store.ledger.season import picked_games
 
 Key = tuple[date, int]  # a game, and a date on which it is listed
 
@@ -56,11 +56,11 @@ def _needs_reading(db: Ledger, game: Game, picked: bool, now: datetime) -> bool:
         if not reading or tallied:
             games.save_reading(db, Reading(*key, game.status, now, tallied, False), {}, {})
         return False
-    if game.status not in (Status.FINAL, Status.SUSPENDED):
+    if game.status not in (GameStatus.FINAL, GameStatus.SUSPENDED):
         return False
     if reading is None:
         return picked or now >= tally_time(game.date) - timedelta(hours=8)
-    if now >= late_time(game.date) and reading.status in (game.status, Status.SUSPENDED):
+    if now >= late_time(game.date) and reading.status in (game.status, GameStatus.SUSPENDED):
         games.freeze_reading(db, *key)
         return False
     return tallied or (picked and now - reading.read_at >= REREAD_INTERVAL)
@@ -115,7 +115,7 @@ def _store(job: Job, boxes: dict[Key, BoxScore]) -> set[Key]:
         return set()
     db, now = job.desk.db, job.desk.clock()
     listed = {day: games.games_on(db, day) for day in {day for day, _ in boxes}}
-    parts: list[tuple[date, int, Play]] = []
+    parts: list[tuple[date, int, GameTables]] = []
     with db.writing():
         people.save_players(db, (player for box in boxes.values() for player in box.players))
         for (day, game_pk), box in boxes.items():
@@ -129,17 +129,20 @@ def _store(job: Job, boxes: dict[Key, BoxScore]) -> set[Key]:
     return {(day, game) for day, game, _ in parts}
 
 
-def _status_that_day(game: Game, box: BoxScore) -> Status | None:
+def _status_that_day(game: Game, box: BoxScore) -> GameStatus | None:
     """None while the box score does not yet show the day's play as over."""
     if game.resumed:
-        return box.status if box.status in (Status.FINAL, Status.SUSPENDED) else None
-    if box.status == Status.SUSPENDED or box.play.games["suspended"].any():
-        return Status.SUSPENDED
-    over = box.status in (Status.FINAL, Status.CANCELLED)  # the second is a forfeit without play
-    return Status.FINAL if over and game.status == Status.FINAL else None
+        return box.status if box.status in (GameStatus.FINAL, GameStatus.SUSPENDED) else None
+    if box.status == GameStatus.SUSPENDED or box.play.games["suspended"].any():
+        return GameStatus.SUSPENDED
+    over = box.status in (
+        GameStatus.FINAL,
+        GameStatus.CANCELLED,
+    )  # the second is a forfeit without play
+    return GameStatus.FINAL if over and game.status == GameStatus.FINAL else None
 
 
-def _grade(db: Ledger, game: Game, status: Status, box: BoxScore, now: datetime) -> None:
+def _grade(db: Ledger, game: Game, status: GameStatus, box: BoxScore, now: datetime) -> None:
     earlier = games.reading_of(db, game.date, game.game_pk)
     late = now >= late_time(game.date)
     if earlier and (earlier.frozen or (late and earlier.status == status)):

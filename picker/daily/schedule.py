@@ -3,14 +3,15 @@
 from collections.abc import Sequence
 from datetime import date, datetime, time, timedelta
 
-from picker.contest.advice import LOCK_LEAD
+from picker.baseball import GameStatus
 from picker.contest.clock import DAY, eastern
 from picker.daily.desk import Desk
 from picker.daily.job import Job
-from picker.sources.league import Listing, SourceError, Status
-from picker.store import games, people
-from picker.store.games import Game
-from picker.store.ledger import Ledger
+from picker.sources.league import Listing, SourceError
+from picker.store.ledger import games, people
+from picker.store.ledger.db import Ledger
+from picker.store.ledger.games import Game
+from picker.strategy.advice import LOCK_LEAD
 
 WEEK = timedelta(days=7)
 _SEEN_WITHIN = timedelta(minutes=20)
@@ -65,9 +66,9 @@ def store_listings(desk: Desk, listings: Sequence[Listing], first: date, last: d
         games.save_games(db, (_stays_locked(desk, old, new) for old, new in changed))
         # Absence alone proves nothing, so a vanished game is called off only once it turns up.
         for game in vanished:
-            if game.status not in (Status.FINAL, Status.SUSPENDED):
+            if game.status not in (GameStatus.FINAL, GameStatus.SUSPENDED):
                 moved = games.is_listed_elsewhere(db, game)
-                status = Status.POSTPONED if moved else Status.UNKNOWN
+                status = GameStatus.POSTPONED if moved else GameStatus.UNKNOWN
                 games.save_games(db, [game._replace(status=status)])
 
 

@@ -7,12 +7,12 @@ from picker.contest.clock import DAY
 from picker.daily import words
 from picker.daily.desk import Desk
 from picker.daily.planning import lock_of, open_candidates
-from picker.store.advice import StoredAdvice
-from picker.store.choices import Choice
-from picker.store.forecasts import forecasts_on
-from picker.store.games import games_on
-from picker.store.people import name_of
-from picker.store.season import GradedPick, LedgerDay, read_season
+from picker.store.ledger.advice import StoredAdvice
+from picker.store.ledger.choices import Choice
+from picker.store.ledger.forecasts import forecasts_on
+from picker.store.ledger.games import games_on
+from picker.store.ledger.people import name_of
+from picker.store.ledger.season import GradedPick, LedgerDay, read_season
 
 
 def _batter(desk: Desk, game_pk: int, batter: int) -> str:

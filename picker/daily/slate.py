@@ -6,14 +6,14 @@ from contextlib import suppress
 
 import numpy as np
 
-from picker.baseball import GAME, LINEUP, Hand, Table
+from picker.baseball import GAME, LINEUP, Hand, Player, Table
 from picker.contest.clock import eastern_minutes
 from picker.daily.job import Job
 from picker.daily.schedule import store_listings
 from picker.forecast.forecaster import Calibrated, Forecaster
-from picker.sources.league import Listing, Player, SourceError
-from picker.store import games, people
-from picker.store.forecasts import StoredForecast, replace_forecasts
+from picker.sources.league import Listing, SourceError
+from picker.store.ledger import games, people
+from picker.store.ledger.forecasts import StoredForecast, replace_forecasts
 
 _NOBODY = Player(0, "")
 

@@ -14,11 +14,11 @@ from picker.daily.planning import revise_advice
 from picker.daily.timing import next_due
 from picker.errors import PickerError
 from picker.forecast.forecaster import Forecaster
-from picker.store.advice import StoredAdvice, mark_reached, mark_sent, save_message
-from picker.store.arrays import DamagedCacheError
-from picker.store.choices import mark_told
-from picker.store.entries import tally_of_entries
-from picker.store.games import games_on
+from picker.store.cache.arrays import DamagedCacheError
+from picker.store.ledger.advice import StoredAdvice, mark_reached, mark_sent, save_message
+from picker.store.ledger.choices import mark_told
+from picker.store.ledger.entries import tally_of_entries
+from picker.store.ledger.games import games_on
 from picker.store.memo import save_memo
 
 SHORT_CATCH_UP_SECONDS = 30.0

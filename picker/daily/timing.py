@@ -7,10 +7,10 @@ from picker.contest.clock import DAY, eastern, tally_time
 from picker.daily.desk import Desk
 from picker.daily.messages import MORNING_LEAD, morning_time
 from picker.daily.planning import TIME_TO_ENTER, is_locked, lock_of, picks_of_record
-from picker.store.advice import StoredAdvice
-from picker.store.entries import paused_days
-from picker.store.games import games_on
-from picker.store.season import awaits_result
+from picker.store.ledger.advice import StoredAdvice
+from picker.store.ledger.entries import paused_days
+from picker.store.ledger.games import games_on
+from picker.store.ledger.season import awaits_result
 
 RETRY = timedelta(minutes=5)
 IDLE_RETRY = timedelta(hours=1)

@@ -4,14 +4,14 @@ from collections.abc import Iterator, Sequence
 from datetime import date, timedelta
 from typing import NamedTuple
 
+from picker.baseball import GameStatus
 from picker.daily.desk import Desk
 from picker.daily.words import clock_time
-from picker.sources.league import Status
-from picker.store.choices import Choice
-from picker.store.forecasts import forecasts_on
-from picker.store.games import CALLED_OFF, games_on
-from picker.store.ledger import Ledger
-from picker.store.people import name_of, recent_batters
+from picker.store.ledger.choices import Choice
+from picker.store.ledger.db import Ledger
+from picker.store.ledger.forecasts import forecasts_on
+from picker.store.ledger.games import CALLED_OFF, games_on
+from picker.store.ledger.people import name_of, recent_batters
 
 NOTABLE_DELAY = timedelta(minutes=30)  # any earlier start is notable
 OUT, NOT_PROJECTED = "out of the lineup", "not in the projected lineup"
@@ -45,8 +45,8 @@ def _in_game(desk: Desk, picks: Sequence[Choice]) -> Iterator[Trouble]:
     game = games_on(db, today)[picks[0].game_pk]
     names = {pick: name_of(db, pick.batter_id) for pick in picks}
     theirs = f"{' and '.join(names.values())}'s game"
-    if game.status in (*CALLED_OFF, Status.UNKNOWN):
-        state = "in doubt" if game.status == Status.UNKNOWN else game.status
+    if game.status in (*CALLED_OFF, GameStatus.UNKNOWN):
+        state = "in doubt" if game.status == GameStatus.UNKNOWN else game.status
         yield Trouble(f"{theirs} is {state}.", f"{state} {game.game_pk}")
         return
     forecasts = forecasts_on(db, today, game.game_pk)

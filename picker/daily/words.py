@@ -5,7 +5,7 @@ from datetime import date, datetime, tzinfo
 from picker.baseball import BattingLine
 from picker.contest.grading import Result
 from picker.contest.streak import Standing
-from picker.store.season import GradedPick
+from picker.store.ledger.season import GradedPick
 
 RESULTS = {
     Result.HIT: "Hit",

@@ -29,7 +29,7 @@ def describe(mistake: BaseException) -> str:
     return " ".join(f"{type(mistake).__name__}: {mistake}".split())
 
 
-def model_class(name: str) -> "type[Model]":
+def model_class(name: str) -> type[Model]:
     """The class behind a name in the catalog, or behind "package.module:Class"."""
     path = MODELS.get(name, name)
     if not _CLASS_PATH.fullmatch(path):
@@ -58,7 +58,7 @@ def default_constants(name: str) -> dict[str, float]:
     return {key: value for key, value in usual.items() if isinstance(value, int | float)} | hidden
 
 
-def build_model(name: str, **constants: float) -> "Model":
+def build_model(name: str, **constants: float) -> Model:
     known = default_constants(name)
     for key in constants.keys() - known.keys():
         raise PickerError(f"{name} has no constant {key!r}. It has {', '.join(known) or 'none'}.")

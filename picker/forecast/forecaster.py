@@ -8,7 +8,6 @@ import numpy as np
 
 from picker.baseball import Day, Floats, Slate, Table, find, find_batters, joined
 from picker.contest.grading import score_day
-from picker.contest.record import RECORD
 from picker.errors import PickerError
 from picker.forecast.arrays import Rows, restore_all, state_of
 from picker.forecast.bench import Bench
@@ -16,6 +15,7 @@ from picker.forecast.calibrator import Calibrator
 from picker.forecast.lineups import Lineups, Rosters
 from picker.forecast.model import Model, Restorable, State
 from picker.forecast.sides import is_batting_pitcher
+from picker.strategy.past_forecasts import RECORD
 
 WARM_UP_SEASONS = 8  # more add nothing measurable
 RECORD_DAYS = 550  # about three seasons of game days

@@ -33,7 +33,7 @@ class _Fixtures(NamedTuple):
     faces: Table  # the Hand of the other team's starter
 
     @staticmethod
-    def of(games: Table) -> "_Fixtures":
+    def of(games: Table) -> _Fixtures:
         return _Fixtures(
             np.concatenate([games, games]),
             np.concatenate([games["away"], games["home"]]),

@@ -7,14 +7,14 @@ from typing import TYPE_CHECKING
 from picker.baseball import PITCHER, Floats, Table
 from picker.errors import PickerError
 from picker.lab import metrics
-from picker.lab.entrants import Checked, Entrant
 from picker.lab.metrics import Agreement, Estimate
-from picker.lab.progress import Progress, silent, spread
+from picker.lab.models import Checked, ModelSpec
 from picker.lab.scorecard import Scorecard, constant_forecast, gain, scorecard
 from picker.lab.seasons import PlayedSeason, play_season
 from picker.lab.walk import Walker
 from picker.lab.years import name_seasons, seasons_to_walk
-from picker.store.history import History
+from picker.progress import Progress, silent, spread
+from picker.store.cache.history import History
 
 if TYPE_CHECKING:
     from picker.forecast.classic.fitted import Fitted
@@ -61,7 +61,7 @@ class Backtest:
 def backtest(
     history: History,
     seasons: Sequence[int],
-    entrants: Sequence[Entrant],
+    entrants: Sequence[ModelSpec],
     options: Options,
     progress: Progress = silent,
 ) -> Backtest:
@@ -126,7 +126,7 @@ def _result(walker: Walker, first: Floats, options: Options, played: list[Played
     )
 
 
-def _fitted(model: Checked) -> "Fitted | None":
+def _fitted(model: Checked) -> Fitted | None:
     from picker.forecast.classic.fitted import Fitted  # brings in scipy
 
     return model.unchecked if isinstance(model.unchecked, Fitted) else None

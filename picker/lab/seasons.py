@@ -8,16 +8,16 @@ from functools import cache
 import numpy as np
 
 from picker.baseball import Floats, Table
-from picker.contest import solver
-from picker.contest.advice import Adviser, Candidate
-from picker.contest.future import GameDay, draw_days
 from picker.contest.goal import choose_goal, longest_possible
 from picker.contest.grading import Result, result_of
-from picker.contest.offers import with_lineups_known
-from picker.contest.outlook import Outlook
 from picker.contest.streak import Standing
 from picker.errors import PickerError
 from picker.forecast.forecaster import RECORD_DAYS
+from picker.strategy import solver
+from picker.strategy.advice import Adviser, Candidate
+from picker.strategy.future_days import GameDay, draw_days
+from picker.strategy.offers import with_lineups_known
+from picker.strategy.outlook import Outlook
 
 IMAGINED_SEASONS = 2000  # gives the expected best streak to about 0.1
 # With lineups known the time of day plays no part.
@@ -67,7 +67,7 @@ def play_season(record: Table, year: int, target: int = 57) -> PlayedSeason:
 def calendar_of(record: Table, year: int) -> list[GameDay]:
     days, first = np.unique(record["day"], return_index=True)
     dates = map(date.fromordinal, days.tolist())
-    calendar = map(GameDay, dates, record["games"][first].tolist())
+    calendar = map(GameDay, dates, record["games"][first].tolist(), strict=False)
     return [day for day in calendar if day.date.year == year]
 
 

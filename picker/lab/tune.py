@@ -9,14 +9,14 @@ from picker.baseball import Day, Floats
 from picker.contest.grading import score_day
 from picker.errors import PickerError
 from picker.forecast.catalog import default_constants, model_class
-from picker.lab.entrants import Entrant
 from picker.lab.metrics import Estimate, log_loss
-from picker.lab.progress import Progress, silent
+from picker.lab.models import ModelSpec
 from picker.lab.scorecard import constant_forecast, gain
 from picker.lab.search import Constants, search
 from picker.lab.walk import is_scored
 from picker.lab.years import name_seasons, seasons_to_walk
-from picker.store.history import History
+from picker.progress import Progress, silent
+from picker.store.cache.history import History
 
 TRIALS_PER_CONSTANT = 10
 FINAL_WALKS = 4  # before and after, on the seasons tuned on and on the later ones
@@ -57,7 +57,7 @@ class _Course:
         self.hit = np.concatenate([hits[day][rows] for day, rows in self._kept.items()])
         self._day = np.concatenate([day.lineups["day"][rows] for day, rows in self._kept.items()])
 
-    def walk(self, entrant: Entrant) -> Floats:
+    def walk(self, entrant: ModelSpec) -> Floats:
         """The model's own chances. A calibrator would hide some of what a constant does."""
         model, chances = entrant.build(), []
         for day in self._days:
@@ -77,7 +77,7 @@ class _Course:
 def tune(
     history: History,
     seasons: Sequence[int],
-    entrant: Entrant,
+    entrant: ModelSpec,
     *,
     later: Sequence[int] = (),
     only: Sequence[str] = (),
@@ -98,7 +98,7 @@ def tune(
     trials = trials or TRIALS_PER_CONSTANT * len(ranges)
     with progress("Searching", trials + FINAL_WALKS) as advance:
 
-        def walk(course: _Course, walker: Entrant) -> Floats:
+        def walk(course: _Course, walker: ModelSpec) -> Floats:
             chances = course.walk(walker)
             advance()
             return chances
@@ -124,7 +124,7 @@ def _ranges(name: str, only: Sequence[str]) -> dict[str, tuple[float, float]]:
             raise PickerError(f"{name} cannot tune {constant!r}. Choose from {', '.join(ranges)}.")
     try:
         chosen = {key: (float(ranges[key][0]), float(ranges[key][1])) for key in only or ranges}
-    except (LookupError, TypeError, ValueError):
+    except LookupError, TypeError, ValueError:
         chosen = {}
     if not chosen or not all(-np.inf < low < high < np.inf for low, high in chosen.values()):
         raise PickerError(

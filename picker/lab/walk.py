@@ -6,12 +6,12 @@ import numpy as np
 
 from picker.baseball import PITCHER, Day, Table
 from picker.contest.grading import score_day
-from picker.contest.record import RECORD
 from picker.errors import PickerError
 from picker.forecast.classic.trips import full_length
 from picker.forecast.forecaster import RECORD_BATTERS, Calibrated, Forecaster
-from picker.lab.entrants import Checked
 from picker.lab.metrics import daily_rank
+from picker.lab.models import Checked
+from picker.strategy.past_forecasts import RECORD
 
 # A RECORD row for every batter on a slate, with the one chance that was stated for him that day.
 FORECAST = np.dtype([*RECORD.descr, ("raw_p", "f8"), ("scored", "?")])

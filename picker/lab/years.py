@@ -6,7 +6,7 @@ from itertools import groupby
 
 from picker.errors import PickerError
 from picker.limits import YEARS
-from picker.store.history import History
+from picker.store.cache.history import History
 
 FEWEST_WARM_UP_GAMES = 100  # about a week of the majors
 _SEASONS = re.compile(r"([0-9]{4})(?:-([0-9]{4}))?")

@@ -11,9 +11,9 @@ from picker.contest.grading import Result
 from picker.daily import words
 from picker.daily.desk import Desk
 from picker.lab import metrics
-from picker.report.terminal import say, show_table
-from picker.store.forecasts import SETTLED, latest_forecast_day, scored_forecasts
-from picker.store.season import read_season
+from picker.render.terminal import say, show_table
+from picker.store.ledger.forecasts import SETTLED, latest_forecast_day, scored_forecasts
+from picker.store.ledger.season import read_season
 
 RECENT_DAYS = 30
 TOP = 5

@@ -12,11 +12,11 @@ from matplotlib.axis import Axis
 from matplotlib.figure import Figure
 
 from picker.baseball import Table
-from picker.contest.outlook import Threshold
 from picker.daily import words
 from picker.lab import metrics
-from picker.report.curve import COLOURS, draw_curves
-from picker.store.season import Season
+from picker.render.curve import COLOURS, draw_curves
+from picker.store.ledger.season import Season
+from picker.strategy.outlook import Threshold
 
 BLUE, ORANGE = COLOURS[:2]
 INK = "#010101"  # stands for the page's text colour

@@ -12,9 +12,9 @@ from picker.contest.grading import Result
 from picker.contest.streak import Standing
 from picker.daily import words
 from picker.daily.desk import Desk
-from picker.report.terminal import plain, say, show_table
+from picker.render.terminal import plain, say, show_table
 from picker.report.today_text import RESULT_STYLES
-from picker.store.season import GradedPick, LedgerDay, Season, read_season, seasons_played
+from picker.store.ledger.season import GradedPick, LedgerDay, Season, read_season, seasons_played
 
 GETTING_STARTED = "`picker today` gives advice, and `picker demo` shows a season."
 UNUSUAL_LUCK = 2  # standard deviations

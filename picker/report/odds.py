@@ -4,11 +4,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from picker.contest.goal import goal_news
-from picker.contest.outlook import GameDay, Outlook, Threshold, usual_season
 from picker.contest.streak import SAVER_RANGE, Standing
 from picker.daily import prospects, words
 from picker.daily.desk import Desk
-from picker.report.terminal import say, show_table
+from picker.render.terminal import say, show_table
+from picker.strategy.outlook import GameDay, Outlook, Threshold, usual_season
 
 USUAL_TARGETS = (10, 20, 30, 40, 57)
 THRESHOLD_STEP = 5

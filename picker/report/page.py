@@ -14,10 +14,10 @@ from picker.errors import PickerError
 from picker.report import calibration, history, today_text
 from picker.report.odds import SAVER_EXPLAINED, THRESHOLDS_EXPLAINED, Odds, Suppose, odds
 from picker.report.today import day_view
-from picker.store.advice import win_chances
 from picker.store.files import replacing
-from picker.store.games import game_days
-from picker.store.season import LedgerDay, Season
+from picker.store.ledger.advice import win_chances
+from picker.store.ledger.games import game_days
+from picker.store.ledger.season import LedgerDay, Season
 
 TOP_BATTERS = 10
 LOGGED_DAYS = 14  # the rest of the log is folded away

@@ -10,13 +10,13 @@ from picker.contest.streak import Standing
 from picker.daily import planning, prospects, words
 from picker.daily.desk import Desk
 from picker.daily.watch import absence
-from picker.report.terminal import say
+from picker.render.terminal import say
 from picker.report.today import Batter, Board
 from picker.report.today_text import picks_text
-from picker.store.advice import reached_advice
-from picker.store.choices import Choice, same_batters
-from picker.store.entries import corrections, entered_picks, paused_days
-from picker.store.season import read_season
+from picker.store.ledger.advice import reached_advice
+from picker.store.ledger.choices import Choice, same_batters
+from picker.store.ledger.entries import corrections, entered_picks, paused_days
+from picker.store.ledger.season import read_season
 
 
 @dataclass

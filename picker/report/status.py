@@ -9,10 +9,10 @@ from picker.contest.clock import contest_day
 from picker.daily import words
 from picker.daily.desk import Desk
 from picker.daily.planning import is_locked, old_data, picks_of_record
-from picker.report.terminal import say
-from picker.store.advice import topics_sent
-from picker.store.entries import paused_days
-from picker.store.games import games_on
+from picker.render.terminal import say
+from picker.store.ledger.advice import topics_sent
+from picker.store.ledger.entries import paused_days
+from picker.store.ledger.games import games_on
 
 LONGEST_SILENCE = timedelta(hours=26)
 OVERDUE = timedelta(minutes=30)

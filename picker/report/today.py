@@ -6,26 +6,26 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field
 
 from picker.baseball import Hand
-from picker.contest.advice import ACTIONS
 from picker.contest.clock import DAY
 from picker.contest.grading import Result
 from picker.daily import planning, prospects, words
 from picker.daily.desk import Desk
 from picker.daily.watch import troubles
 from picker.errors import PickerError
-from picker.store import people
-from picker.store.advice import (
+from picker.store.ledger import people
+from picker.store.ledger.advice import (
     StoredAdvice,
     forget_showing,
     latest_advice,
     mark_reached,
     reached_advice,
 )
-from picker.store.choices import Choice, same_batters
-from picker.store.entries import paused_days
-from picker.store.forecasts import forecasts_on, results_on
-from picker.store.games import game_days, games_on
-from picker.store.season import read_season
+from picker.store.ledger.choices import Choice, same_batters
+from picker.store.ledger.entries import paused_days
+from picker.store.ledger.forecasts import forecasts_on, results_on
+from picker.store.ledger.games import game_days, games_on
+from picker.store.ledger.season import read_season
+from picker.strategy.advice import ACTIONS
 
 _HANDS = {Hand.LEFT: "L", Hand.RIGHT: "R"}
 

@@ -6,7 +6,7 @@ from datetime import tzinfo
 from picker.contest.grading import Result
 from picker.contest.streak import Standing
 from picker.daily import words
-from picker.report.terminal import plain, say, show_table
+from picker.render.terminal import plain, say, show_table
 from picker.report.today import Batter, Today
 
 USUAL_COUNT = 10

@@ -3,9 +3,9 @@
 import shlex
 
 from picker.daily.desk import Desk
+from picker.render.terminal import say
 from picker.report import calibration, history
 from picker.report.page import write_page
-from picker.report.terminal import say
 from picker.report.today import day_view
 from picker.report.today_text import SIMULATED, show_today
 

@@ -10,11 +10,11 @@ from picker.daily.desk import Desk
 from picker.daily.lookup import Lookup
 from picker.daily.watch import absence
 from picker.errors import PickerError
-from picker.report.terminal import plain, say, show_table
+from picker.render.terminal import plain, say, show_table
 from picker.report.today import Batter, Board
 from picker.report.today_text import matchup, name_with_game
-from picker.store.forecasts import came_true, forecasts_on
-from picker.store.people import name_of
+from picker.store.ledger.forecasts import came_true, forecasts_on
+from picker.store.ledger.people import name_of
 
 LIKE_FORECASTS = 0.01  # either side
 POINTS_PER_MARK = 0.5

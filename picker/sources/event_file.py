@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from picker.baseball import APPEARANCE, GAME, LINEUP, PITCHER, Hand, Outcome, Play
+from picker.baseball import APPEARANCE, GAME, LINEUP, PITCHER, GameTables, Hand, Outcome
 from picker.errors import PickerError
 from picker.sources.event_info import READERS, conditions, is_regular_season, read_date
 from picker.sources.notation import NotationError, between, count_pitches, read_play, side_used
@@ -126,7 +126,7 @@ class _Game:
         elif kind not in _IGNORED:
             raise NotationError(f"{kind[:20]!r} is not a kind of Retrosheet record")
 
-    def finish(self) -> Play:
+    def finish(self) -> GameTables:
         # A game closes with each pitcher's earned runs, so their absence shows a cut.
         if self.unsettled_pitchers or not self.plays:
             raise NotationError("the game stops before its end")
@@ -147,7 +147,7 @@ class _Game:
             for side, player in self.starters
         ]
         games = np.array([tuple(game[name] for name in GAME.names or ())], GAME)
-        return Play(games, np.array(lineups, LINEUP), self.appearances(game, home))
+        return GameTables(games, np.array(lineups, LINEUP), self.appearances(game, home))
 
     def appearances(self, game: Mapping[str, Any], home: int) -> np.ndarray:
         columns = np.array(self.plays, "i8").reshape(-1, len(_PLAYED)).T
@@ -170,9 +170,9 @@ class _Game:
         return plays
 
 
-def read_event_file(name: str, text: str, hands: Hands) -> Play:
+def read_event_file(name: str, text: str, hands: Hands) -> GameTables:
     """The file's regular-season games. Raises PickerError naming the line of any fault."""
-    parts: dict[str, Play] = {}
+    parts: dict[str, GameTables] = {}
     pitches: list[str] = []
     game: _Game | None = None
     number, kind = 1, ""
@@ -205,9 +205,9 @@ def read_event_file(name: str, text: str, hands: Hands) -> Play:
         finish(game)
     except NotationError as error:
         raise fault(name, number, str(error)) from None
-    except (LookupError, ValueError):
+    except LookupError, ValueError:
         raise fault(name, number, f"this {kind} record is cut short or garbled") from None
-    play = Play.join(list(parts.values()))
+    play = GameTables.join(list(parts.values()))
     count_pitches(play.appearances, pitches)
     return play
 

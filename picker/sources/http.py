@@ -87,7 +87,7 @@ class Client:
                 raise type(error)(f"{failed}: {error}.") from None
             except _AttemptError as error:
                 failure = error
-            except (ValueError, RecursionError):
+            except ValueError, RecursionError:
                 failure = _AttemptError("its answer was cut short or was not the data")
             try:
                 retry = retry.increment("GET", error=failure)
@@ -116,11 +116,11 @@ class Client:
                 raise self._refusal(response, retry)
         except _AttemptError:
             raise
-        except (requests.Timeout, exceptions.ReadTimeoutError):
+        except requests.Timeout, exceptions.ReadTimeoutError:
             raise _NoAnswerError("it did not answer in time") from None
         except requests.exceptions.SSLError:
             raise _NoAnswerError("no secure connection to it could be made") from None
-        except (ValueError, requests.TooManyRedirects):
+        except ValueError, requests.TooManyRedirects:
             raise SourceError("that address leads nowhere. Check the URL settings") from None
         except (OSError, exceptions.HTTPError) as error:
             if error.args and isinstance(error.args[0], exceptions.MaxRetryError):

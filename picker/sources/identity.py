@@ -5,8 +5,8 @@ from collections.abc import Iterable, Mapping
 
 import numpy as np
 
-from picker.baseball import Play, Table, find
-from picker.sources.league import Listing, Status
+from picker.baseball import GameStatus, GameTables, Table, find
+from picker.sources.league import Listing
 from picker.sources.retrosheet_ids import decode, encode
 
 # Retrosheet's ids and MLB's, as of 2024. Later teams and parks are linked by `links_from_schedule`.
@@ -41,13 +41,13 @@ class Links:
         places = find(self._from, distinct)
         return np.where(places < 0, distinct, self._to[places])[inverse]
 
-    def apply(self, play: Play) -> Play:
+    def apply(self, play: GameTables) -> GameTables:
         tables = [table.copy() for table in play.tables]
         for table in tables:
             for column in _LINKED_COLUMNS.intersection(table.dtype.names or ()):
                 if table[column].dtype == np.int64:
                     table[column] = self(table[column])
-        return Play(*tables)
+        return GameTables(*tables)
 
     def retrosheet_players(self, players: Table) -> list[str]:
         """The way back, for the players of a season that came from Retrosheet."""
@@ -60,12 +60,12 @@ class Links:
         return [names[player] for player in players]
 
 
-def links_from_schedule(season: Play, schedule: Iterable[Listing]) -> dict[int, int]:
+def links_from_schedule(season: GameTables, schedule: Iterable[Listing]) -> dict[int, int]:
     """Link a linked season's new teams and parks, by finding its games in MLB's schedule."""
     listed = {
         (listing.date.toordinal(), listing.number, side.team.id): listing
         for listing in schedule
-        if listing.park and not listing.resumed and listing.status is not Status.POSTPONED
+        if listing.park and not listing.resumed and listing.status is not GameStatus.POSTPONED
         for side in (listing.home, listing.away)
     }
     votes: dict[int, Counter[int]] = defaultdict(Counter)

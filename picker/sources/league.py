@@ -3,11 +3,9 @@
 from collections.abc import Collection
 from dataclasses import dataclass
 from datetime import date, datetime
-from enum import StrEnum
-from math import nan
 from typing import NamedTuple, Protocol
 
-from picker.baseball import BattingLine, Hand, Play
+from picker.baseball import BattingLine, GameStatus, GameTables, Player, Team, Weather
 from picker.errors import PickerError
 
 
@@ -15,38 +13,7 @@ class SourceError(PickerError):
     """A source could not be reached, or answered with something unusable. Worth trying later."""
 
 
-class Status(StrEnum):
-    SCHEDULED = "scheduled"  # no pitch thrown yet: includes warm-up and a delayed start
-    PLAYING = "playing"
-    SUSPENDED = "suspended"  # on its first day's listing, for good, even once it is finished
-    FINAL = "final"
-    POSTPONED = "postponed"
-    CANCELLED = "cancelled"
-    UNKNOWN = "unknown"
-
-
-class Weather(NamedTuple):
-    """As in `baseball.GAME`."""
-
-    temperature: float = nan
-    wind: float = 0.0
-    indoors: bool = False
-
-
-class Player(NamedTuple):
-    id: int
-    name: str
-    bats: Hand = Hand.UNKNOWN
-    throws: Hand = Hand.UNKNOWN
-
-
-class Team(NamedTuple):
-    id: int
-    name: str
-    abbreviation: str
-
-
-class Starter(NamedTuple):
+class LineupPlayer(NamedTuple):
     id: int
     name: str
     position: int
@@ -54,8 +21,8 @@ class Starter(NamedTuple):
 
 class Side(NamedTuple):
     team: Team
-    pitcher: Starter | None  # the probable
-    lineup: tuple[Starter, ...]  # in batting order; empty until posted
+    pitcher: LineupPlayer | None  # the probable
+    lineup: tuple[LineupPlayer, ...]  # in batting order; empty until posted
 
 
 @dataclass(frozen=True)
@@ -64,7 +31,7 @@ class Listing:
 
     date: date
     game: int
-    status: Status
+    status: GameStatus
     starts_at: datetime  # a dummy unless `time_set`
     time_set: bool
     number: int
@@ -81,9 +48,9 @@ class Listing:
 class BoxScore:
     """One reading of a game."""
 
-    status: Status  # of the whole game now; PLAYING while a ruling is pending
+    status: GameStatus  # of the whole game now; PLAYING while a ruling is pending
     lines: dict[int, BattingLine]  # by batter, without any play after a suspension
-    play: Play  # resumed plate appearances carry the day on which they were played
+    play: GameTables  # resumed plate appearances carry the day on which they were played
     players: list[Player]
 
 
@@ -106,7 +73,7 @@ class League(Protocol):
     def roster(self, team: int) -> set[int]:
         """The active players; empty when not known."""
 
-    def past_season(self, year: int) -> Play | None:
+    def past_season(self, year: int) -> GameTables | None:
         """A whole finished season under its archive's ids, or None if it is not published."""
 
     def register(self) -> dict[int, int]:

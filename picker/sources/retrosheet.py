@@ -15,7 +15,7 @@ from typing import IO
 
 import numpy as np
 
-from picker.baseball import Play
+from picker.baseball import GameTables
 from picker.errors import PickerError
 from picker.sources.event_file import HANDS, Hands, fault, read_event_file
 from picker.sources.notation import NotationError
@@ -36,7 +36,7 @@ UNREADABLE_ZIP = (
 _FEWEST_KNOWN = 0.5  # of the starters; less than that in the rosters shows that they were cut
 _HEAD_BYTES = 2**14  # enough to hold the first game's date
 
-Map = Callable[..., Iterable[Play]]  # the built-in `map`, or a process pool's
+Map = Callable[..., Iterable[GameTables]]  # the built-in `map`, or a process pool's
 
 
 class _Files:
@@ -99,12 +99,12 @@ class _Files:
                 bats, throws = (HANDS.get(hand, 0) for hand in hands)
                 # One who throws with either hand is marked in the game when he uses his left.
                 self.hands[year][encode(fields[0])] = (bats, min(throws, HANDS["R"]))
-        except (csv.Error, NotationError):
+        except csv.Error, NotationError:
             problem = "a roster line begins id,last name,first name,bats,throws"
             raise fault(name, rows.line_num, problem) from None
 
-    def seasons(self, map_files: Map = map) -> dict[int, Play]:
-        parts: dict[int, list[Play]] = defaultdict(list)
+    def seasons(self, map_files: Map = map) -> dict[int, GameTables]:
+        parts: dict[int, list[GameTables]] = defaultdict(list)
         anyone = {player: hands for year in self.hands.values() for player, hands in year.items()}
         by_year = {year: anyone | hands for year, hands in self.hands.items()}
         names = sorted(self.events)
@@ -124,7 +124,7 @@ class _Files:
         return {year: without_repeats(parts.pop(year)) for year in sorted(parts)}
 
 
-def _read_events(name: str, data: bytes, hands: Hands) -> Play:
+def _read_events(name: str, data: bytes, hands: Hands) -> GameTables:
     return read_event_file(name, _text(data), hands)
 
 
@@ -139,30 +139,30 @@ def _rosters_beside(path: Path) -> list[Path]:
     return sorted(file for file in path.parent.iterdir() if _ROSTER.fullmatch(file.name))
 
 
-def _only(play: Play, games: np.ndarray) -> Play:
+def _only(play: GameTables, games: np.ndarray) -> GameTables:
     if len(games) == len(play.games):
         return play
-    return Play(*(table[np.isin(table["game"], games)] for table in play.tables))
+    return GameTables(*(table[np.isin(table["game"], games)] for table in play.tables))
 
 
-def _by_year(play: Play) -> Iterator[tuple[int, Play]]:
+def _by_year(play: GameTables) -> Iterator[tuple[int, GameTables]]:
     years = np.array([date.fromordinal(day).year for day in play.games["day"].tolist()])
     for year in sorted(set(years.tolist())):
         yield year, _only(play, play.games["game"][years == year])
 
 
-def without_repeats(parts: Iterable[Play]) -> Play:
+def without_repeats(parts: Iterable[GameTables]) -> GameTables:
     """Each game from the first part that has it, in an order that file names do not affect."""
-    kept: list[Play] = []
+    kept: list[GameTables] = []
     seen: set[int] = set()
     for part in parts:
         kept.append(_only(part, np.array(list(set(part.games["game"].tolist()) - seen), "i8")))
         seen.update(part.games["game"].tolist())
-    tables = Play.join(kept).tables
-    return Play(*(table.take(np.lexsort((-table["game"], table["day"]))) for table in tables))
+    tables = GameTables.join(kept).tables
+    return GameTables(*(table.take(np.lexsort((-table["game"], table["day"]))) for table in tables))
 
 
-def read_paths(paths: Iterable[Path], map_files: Map = map) -> dict[int, Play]:
+def read_paths(paths: Iterable[Path], map_files: Map = map) -> dict[int, GameTables]:
     """Every season in some zips, folders or event files. One fault refuses them all."""
     files = _Files()
     for path in paths:
@@ -170,7 +170,7 @@ def read_paths(paths: Iterable[Path], map_files: Map = map) -> dict[int, Play]:
     return files.seasons(map_files)
 
 
-def read_zip(name: str, data: bytes) -> dict[int, Play]:
+def read_zip(name: str, data: bytes) -> dict[int, GameTables]:
     files = _Files()
     files.add_zip(name, io.BytesIO(data), depth=0)
     return files.seasons()

@@ -1,1 +1,1 @@
-"""What is kept on disk: the ledger, game history and model checkpoints."""
+"""What is kept on disk."""

@@ -47,7 +47,7 @@ def load_memo(cache: Path) -> Memo:
         values = json.loads((cache / _NAME).read_bytes())
         values |= {name: values[name] and parse(values[name]) for name, parse in _PARSERS.items()}
         return Memo(**values)
-    except (FileNotFoundError, ValueError, TypeError, KeyError):
+    except FileNotFoundError, ValueError, TypeError, KeyError:
         return Memo()
 
 

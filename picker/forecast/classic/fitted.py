@@ -6,7 +6,7 @@ from collections.abc import Callable
 import numpy as np
 from scipy.sparse import csr_array
 
-from picker.baseball import ENTRY, PITCHER, Day, Floats, Slate, Table, find
+from picker.baseball import PITCHER, SLATE_ROW, Day, Floats, Slate, Table, find
 from picker.contest.grading import score_day
 from picker.forecast.classic.trips import full_length
 from picker.forecast.model import SUREST, Forecast
@@ -85,7 +85,7 @@ class Fitted(ABC):
         For the lab alone: these are not forecasts, as the fit has seen every answer.
         """
         if self._fit is None:
-            return np.empty(0, ENTRY), np.empty(0), np.empty(0)
+            return np.empty(0, SLATE_ROW), np.empty(0), np.empty(0)
         rows, hit, _, _ = self._fit
         return rows, self._chances(rows), hit
 
@@ -106,7 +106,7 @@ class Fitted(ABC):
         self._fitted_on, self._fit = dates, None
         hit = np.concatenate([np.empty(0), *(day[2] for day in days)])
         if len(hit) >= max(FEWEST_ROWS, 2 * self._fewest_games) and hit.min() < hit.max():
-            rows = np.concatenate([day[1] for day in days], dtype=ENTRY)
+            rows = np.concatenate([day[1] for day in days], dtype=SLATE_ROW)
             encode = OneHot(rows, self._fewest_games)
             age = (dates[-1] - rows["day"]).astype(float)
             self._fit = rows, hit, encode, self.fit(encode(rows), hit, age)

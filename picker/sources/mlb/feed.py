@@ -6,14 +6,25 @@ from datetime import date, datetime, time, timedelta
 
 import numpy as np
 
-from picker.baseball import EASTERN, GAME, LINEUP, BattingLine, Hand, Play, Table
-from picker.sources.league import BoxScore, Player, SourceError, Status, Weather
+from picker.baseball import (
+    EASTERN,
+    GAME,
+    LINEUP,
+    BattingLine,
+    GameStatus,
+    GameTables,
+    Hand,
+    Player,
+    Table,
+    Weather,
+)
+from picker.sources.league import BoxScore, SourceError
 from picker.sources.lines import lines_by_batter
 from picker.sources.mlb import box, fields, plays
 from picker.sources.mlb.fields import Json, moment, whole
 
 _SIDES = ("away", "home")
-_UNDER_WAY = (Status.PLAYING, Status.SUSPENDED, Status.FINAL)
+_UNDER_WAY = (GameStatus.PLAYING, GameStatus.SUSPENDED, GameStatus.FINAL)
 _NIGHT_IS_OVER = time(6, tzinfo=EASTERN)  # no game goes on past this, and none resumes before it
 _EVENING = 17  # the local hour from which a game is a night game
 _NOBODY = Player(0, "")
@@ -28,12 +39,12 @@ def read_feed(game: int, feed: Json) -> BoxScore:
     status = fields.read_status(about["status"])
     people = [fields.read_player(person) for person in about["players"].values()]
     if about["status"]["codedGameState"] in fields.FORFEITS and not live["plays"]["allPlays"]:
-        status = Status.CANCELLED
+        status = GameStatus.CANCELLED
     if status not in _UNDER_WAY:
-        return BoxScore(status, {}, Play.join([]), people)
+        return BoxScore(status, {}, GameTables.join([]), people)
     every_play = fields.array(live["plays"]["allPlays"])
     if plays.ruling_pending(every_play):
-        status = Status.PLAYING
+        status = GameStatus.PLAYING
 
     day = date.fromisoformat(about["datetime"].get("officialDate") or _first_day(about))
     players = {player.id: player for player in people}
@@ -49,14 +60,14 @@ def read_feed(game: int, feed: Json) -> BoxScore:
         games[["temperature", "wind"]] = Weather()[:2]
 
     lines = box.official_lines([*sides[0], *sides[1]])
-    play = Play(games, lineups, appearances)
-    if status is not Status.PLAYING and not _agree(lines, appearances):
+    play = GameTables(games, lineups, appearances)
+    if status is not GameStatus.PLAYING and not _agree(lines, appearances):
         lacks_lines = sum(line.plate_appearances for line in lines.values()) < len(appearances)
         if lacks_lines or resumed_at:  # only the plays can split a line between two days
             raise _incomplete(game)
         _log.info("The plays of game %d do not match its box score, so none is learned.", game)
-        play = Play.join([])
-    if status is Status.FINAL and not lines:
+        play = GameTables.join([])
+    if status is GameStatus.FINAL and not lines:
         raise _incomplete(game)
     if appearances["resumed"].any():
         lines = lines_by_batter(appearances[~appearances["resumed"]])
@@ -109,7 +120,7 @@ def _game(feed: Json, day: date, players: Mapping[int, Player]) -> Table:
         "start": 60 * clock.hour + clock.minute,
         "night": about["datetime"].get("dayNight") != "day",
         "innings": whole(live.get("linescore", {}).get("scheduledInnings", 9), highest=9),
-        "suspended": resumes or fields.read_status(about["status"]) is Status.SUSPENDED,
+        "suspended": resumes or fields.read_status(about["status"]) is GameStatus.SUSPENDED,
         **fields.read_weather(about.get("weather"))._asdict(),
     }
     if resumes:  # `dayNight` now describes the second day

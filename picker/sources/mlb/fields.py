@@ -5,8 +5,7 @@ from datetime import UTC, date, datetime
 from math import nan
 from typing import Any
 
-from picker.baseball import DESIGNATED_HITTER, PITCHER, Hand
-from picker.sources.league import Player, Status, Weather
+from picker.baseball import DESIGNATED_HITTER, PITCHER, GameStatus, Hand, Player, Weather
 
 Json = Any
 # What reading JSON of another shape raises.
@@ -18,12 +17,12 @@ FORFEITS = ("Q", "R")
 _STATUSES = {
     code: status
     for status, codes in {
-        Status.SCHEDULED: ("S", "P"),
-        Status.PLAYING: ("I", "M", "N"),
-        Status.SUSPENDED: ("T", "U"),
-        Status.FINAL: ("F", "O", *FORFEITS),
-        Status.POSTPONED: ("D",),
-        Status.CANCELLED: ("C",),
+        GameStatus.SCHEDULED: ("S", "P"),
+        GameStatus.PLAYING: ("I", "M", "N"),
+        GameStatus.SUSPENDED: ("T", "U"),
+        GameStatus.FINAL: ("F", "O", *FORFEITS),
+        GameStatus.POSTPONED: ("D",),
+        GameStatus.CANCELLED: ("C",),
     }.items()
     for code in codes
 }
@@ -58,8 +57,8 @@ def moment(value: Json) -> datetime:
     return parsed.astimezone(UTC)
 
 
-def read_status(status: Json) -> Status:
-    return _STATUSES.get(status["codedGameState"], Status.UNKNOWN)
+def read_status(status: Json) -> GameStatus:
+    return _STATUSES.get(status["codedGameState"], GameStatus.UNKNOWN)
 
 
 def read_hand(holder: Json, key: str) -> Hand:

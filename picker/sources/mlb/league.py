@@ -5,10 +5,10 @@ from datetime import date
 from functools import partial
 from typing import TypeVar
 
-from picker.baseball import Play
+from picker.baseball import GameTables, Player
 from picker.errors import PickerError
 from picker.sources.http import MEGABYTE, Client, NotFoundError
-from picker.sources.league import BoxScore, Listing, Player, SourceError
+from picker.sources.league import BoxScore, Listing, SourceError
 from picker.sources.mlb.feed import read_feed
 from picker.sources.mlb.fields import MALFORMED, Json, array, read_player, whole
 from picker.sources.mlb.schedule import read_schedule
@@ -89,7 +89,7 @@ class MajorLeague:
         except NotFoundError:
             return set()
 
-    def past_season(self, year: int) -> Play | None:
+    def past_season(self, year: int) -> GameTables | None:
         name = f"{year}eve.zip"
         try:
             data = self._retrosheet.zip(f"the {year} season", f"/{name}", MOST_SEASON_BYTES)

@@ -6,8 +6,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from picker.baseball import APPEARANCE, Contact, Hand, Outcome, Table
-from picker.sources.league import Player
+from picker.baseball import APPEARANCE, Contact, Hand, Outcome, Player, Table
 from picker.sources.mlb.box import Batter
 from picker.sources.mlb.fields import Json, moment, read_hand, whole
 from picker.sources.notation import count_pitches, side_used

@@ -4,8 +4,8 @@ import logging
 from contextlib import suppress
 from datetime import date
 
-from picker.baseball import PITCHER
-from picker.sources.league import Listing, Side, Starter, Status, Team
+from picker.baseball import PITCHER, GameStatus, Team
+from picker.sources.league import LineupPlayer, Listing, Side
 from picker.sources.mlb.fields import (
     LINEUP_SIZE,
     MALFORMED,
@@ -44,7 +44,7 @@ def read_schedule(schedule: Json) -> list[Listing]:
 def _keep(listings: dict[tuple[date, int], Listing], listing: Listing) -> None:
     """A game put off until later the same day is listed twice: keep the one to be played."""
     key = (listing.date, listing.game)
-    if key not in listings or listings[key].status is Status.POSTPONED:
+    if key not in listings or listings[key].status is GameStatus.POSTPONED:
         listings[key] = listing
 
 
@@ -55,7 +55,7 @@ def _listing(day: date, entry: Json) -> Listing:
     return Listing(
         date=day,
         game=whole(entry["gamePk"]),
-        status=Status.SUSPENDED if suspended else read_status(entry["status"]),
+        status=GameStatus.SUSPENDED if suspended else read_status(entry["status"]),
         starts_at=moment(entry["gameDate"]),
         time_set=not entry["status"].get("startTimeTBD"),
         number=whole(entry.get("gameNumber", 1), highest=3),
@@ -76,7 +76,7 @@ def _side(day: date, entry: Json, side: str) -> Side:
     pitcher, lineup = None, []
     with suppress(*MALFORMED):  # not announced
         probable = entry["teams"][side]["probablePitcher"]
-        pitcher = Starter(whole(probable["id"]), read_name(probable), PITCHER)
+        pitcher = LineupPlayer(whole(probable["id"]), read_name(probable), PITCHER)
     with suppress(*MALFORMED):  # not posted
         lineup = [_starter(day, person) for person in entry["lineups"][f"{side}Players"]]
     if not len(lineup) == len({starter.id for starter in lineup}) == LINEUP_SIZE:
@@ -84,6 +84,6 @@ def _side(day: date, entry: Json, side: str) -> Side:
     return Side(Team(whole(team["id"]), name, abbreviation), pitcher, tuple(lineup))
 
 
-def _starter(day: date, person: Json) -> Starter:
+def _starter(day: date, person: Json) -> LineupPlayer:
     position = batting_position(person.get("primaryPosition"), day)
-    return Starter(whole(person["id"]), read_name(person), position)
+    return LineupPlayer(whole(person["id"]), read_name(person), position)

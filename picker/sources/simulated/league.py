@@ -6,9 +6,9 @@ from functools import lru_cache, partial
 
 import numpy as np
 
-from picker.baseball import EASTERN, Day, Floats, Play, find_batters
+from picker.baseball import EASTERN, Day, Floats, GameTables, Player, find_batters
 from picker.errors import PickerError
-from picker.sources.league import BoxScore, Listing, Player, SourceError
+from picker.sources.league import BoxScore, Listing, SourceError
 from picker.sources.simulated.calendar import IDS_A_YEAR, opening_day
 from picker.sources.simulated.listings import Listings
 from picker.sources.simulated.names import MOST_TEAMS
@@ -52,14 +52,14 @@ class SimulatedLeague:
     def _now(self) -> datetime:
         return self._clock().astimezone(UTC)
 
-    def season(self, year: int) -> Play:
+    def season(self, year: int) -> GameTables:
         """The whole season, whatever the clock says."""
-        return Play(*(table.copy() for table in self._season(year).play.tables))
+        return GameTables(*(table.copy() for table in self._season(year).play.tables))
 
     def true_chances(self, day: Day) -> Floats:
         """For each row of `day.slate`: the true chance of a hit, given no Pass."""
         season = self._season(day.date.year)
-        played = Play(
+        played = GameTables(
             *(table[table["day"] == day.date.toordinal()] for table in season.play.tables)
         )
         rows = find_batters(played.lineups, day.lineups)
@@ -93,7 +93,7 @@ class SimulatedLeague:
         first = FIRST_PLAYER + (team - FIRST_TEAM) * ROSTER
         return set(range(first, first + ROSTER)) if first in self._talents.players else set()
 
-    def past_season(self, year: int) -> Play | None:
+    def past_season(self, year: int) -> GameTables | None:
         return self.season(year) if year < self._clock().astimezone(EASTERN).year else None
 
     def register(self) -> dict[int, int]:

@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from picker.baseball import EASTERN, PITCHER, Play, Table
-from picker.sources.league import BoxScore, Listing, Side, Starter, Status, Weather
+from picker.baseball import EASTERN, PITCHER, GameStatus, GameTables, Table, Weather
+from picker.sources.league import BoxScore, LineupPlayer, Listing, Side
 from picker.sources.lines import lines_by_batter
 from picker.sources.simulated.season import Season
 from picker.sources.simulated.talents import FIRST_TEAM, REGULARS, Talents
@@ -27,9 +27,11 @@ class _Entry(NamedTuple):
 
     place: int  # of its game in the season
     listing: Listing
-    statuses: list[tuple[datetime, Status]]  # each from its time on, latest first; unlisted before
+    statuses: list[
+        tuple[datetime, GameStatus]
+    ]  # each from its time on, latest first; unlisted before
 
-    def status(self, now: datetime) -> Status | None:
+    def status(self, now: datetime) -> GameStatus | None:
         for since, status in self.statuses:
             if since <= now:
                 return status
@@ -57,7 +59,7 @@ class Listings:
         usual = Listing(
             date=date.fromordinal(day),
             game=int(game["game"]),
-            status=Status.SCHEDULED,
+            status=GameStatus.SCHEDULED,
             starts_at=_moment(day, start),
             time_set=True,
             number=int(game["number"]),
@@ -70,7 +72,7 @@ class Listings:
             away=Side(away, None, ()),
         )
 
-        def add(listing: Listing, since: datetime, *later: tuple[timedelta, Status]) -> _Entry:
+        def add(listing: Listing, since: datetime, *later: tuple[timedelta, GameStatus]) -> _Entry:
             changes = [(listing.starts_at + delay, status) for delay, status in reversed(later)]
             entry = _Entry(place, listing, [*changes, (since, listing.status)])
             self._by_day[listing.date.toordinal()].append(entry)
@@ -79,17 +81,21 @@ class Listings:
         def moved(to: int, start: int) -> Listing:
             return replace(usual, date=date.fromordinal(to), starts_at=_moment(to, start), number=1)
 
-        listed, begins = _ALWAYS, (timedelta(), Status.PLAYING)
+        listed, begins = _ALWAYS, (timedelta(), GameStatus.PLAYING)
         if postponed:
-            rainout = add(moved(day - 1, start), listed, (-_POSTPONEMENT_LEAD, Status.POSTPONED))
+            rainout = add(
+                moved(day - 1, start), listed, (-_POSTPONEMENT_LEAD, GameStatus.POSTPONED)
+            )
             listed = rainout.statuses[0][0]
         if game["suspended"]:
-            begun = add(usual, listed, begins, (_HALF_A_GAME, Status.SUSPENDED))
-            rest = replace(moved(resumes_on, _RESUMPTION), resumed=True, status=Status.SUSPENDED)
-            finished = add(rest, begun.statuses[0][0], begins, (_HALF_A_GAME, Status.FINAL))
+            begun = add(usual, listed, begins, (_HALF_A_GAME, GameStatus.SUSPENDED))
+            rest = replace(
+                moved(resumes_on, _RESUMPTION), resumed=True, status=GameStatus.SUSPENDED
+            )
+            finished = add(rest, begun.statuses[0][0], begins, (_HALF_A_GAME, GameStatus.FINAL))
             self._sittings.append([begun, finished])
         else:
-            self._sittings.append([add(usual, listed, begins, (_GAME_LENGTH, Status.FINAL))])
+            self._sittings.append([add(usual, listed, begins, (_GAME_LENGTH, GameStatus.FINAL))])
 
     def on(self, day: int, now: datetime, *, detailed: bool) -> list[Listing]:
         listings = []
@@ -112,8 +118,10 @@ class Listings:
 
         def side(plain: Side, pitcher: int, nine: list[tuple[int, int]]) -> Side:
             posted = ahead <= _LINEUP_LEADS[plain.team.id % len(_LINEUP_LEADS)]
-            lineup = (Starter(who, players[who].name, at) for who, at in nine if posted)
-            return Side(plain.team, Starter(pitcher, players[pitcher].name, PITCHER), (*lineup,))
+            lineup = (LineupPlayer(who, players[who].name, at) for who, at in nine if posted)
+            return Side(
+                plain.team, LineupPlayer(pitcher, players[pitcher].name, PITCHER), (*lineup,)
+            )
 
         away = side(listing.away, int(game["away_pitcher"]), card[:REGULARS])
         home = side(listing.home, int(game["home_pitcher"]), card[REGULARS:])
@@ -124,19 +132,19 @@ class Listings:
     def box_score(self, place: int, now: datetime) -> BoxScore:
         begun = [entry for entry in self._sittings[place] if entry.listing.starts_at <= now]
         if not begun:
-            return BoxScore(Status.SCHEDULED, {}, Play.join([]), [])
+            return BoxScore(GameStatus.SCHEDULED, {}, GameTables.join([]), [])
         latest = begun[-1]
-        status, starts_at = latest.status(now) or Status.UNKNOWN, latest.listing.starts_at
+        status, starts_at = latest.status(now) or GameStatus.UNKNOWN, latest.listing.starts_at
         plays = self._play.appearances[self._ends[place - 1] if place else 0 : self._ends[place]]
         games = self._play.games[place : place + 1].copy()
         first_day = len(plays) - np.count_nonzero(plays["resumed"])
         first, last = (first_day, len(plays)) if latest.listing.resumed else (0, first_day)
         progress = min(1, (now - starts_at) / (latest.statuses[0][0] - starts_at))
         plays = plays[: first + int(progress * (last - first))]
-        if status is Status.PLAYING and not latest.listing.resumed:
+        if status is GameStatus.PLAYING and not latest.listing.resumed:
             games["suspended"] = False
         lineups = self._lineups(place)
         lines = lines_by_batter(plays[:first_day])
         people = {*lineups["batter"].tolist(), *lines, *plays["pitcher"].tolist()}
         players = [self._talents.players[person] for person in people]
-        return BoxScore(status, lines, Play(games, lineups, plays), players)
+        return BoxScore(status, lines, GameTables(games, lineups, plays), players)

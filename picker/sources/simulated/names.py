@@ -4,7 +4,7 @@ from itertools import product
 
 import numpy as np
 
-from picker.sources.league import Team
+from picker.baseball import Team
 
 _GIVEN = ("Bex Cal Dov Fen Gar Hol Jor Kel Lum Mab Nor Os Pell Rud Tav Wen", "ko wick rin dar lo")
 _FAMILY = (

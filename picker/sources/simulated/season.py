@@ -4,7 +4,15 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from picker.baseball import APPEARANCE, DESIGNATED_HITTER, LINEUP, Contact, Outcome, Play, Table
+from picker.baseball import (
+    APPEARANCE,
+    DESIGNATED_HITTER,
+    LINEUP,
+    Contact,
+    GameTables,
+    Outcome,
+    Table,
+)
 from picker.sources.simulated import habits
 from picker.sources.simulated.calendar import Calendar, draw_calendar
 from picker.sources.simulated.habits import SLOTS, TRIPS, TURNS
@@ -39,7 +47,7 @@ _TWO_STRIKE_FOULS = 0.45  # for each plate appearance that reaches two strikes
 @dataclass(frozen=True, eq=False)
 class Season:
     calendar: Calendar
-    play: Play
+    play: GameTables
 
 
 def play_season(rng: np.random.Generator, talents: Talents, year: int, days: int) -> Season:
@@ -64,7 +72,7 @@ def play_season(rng: np.random.Generator, talents: Talents, year: int, days: int
     still_in = rng.random((len(teams), 1)) < habits.STILL_PITCHING
     pitchers = np.where(still_in, faced[:, None], habits.relievers(faced, games["day"].repeat(2)))
     appearances = _bat(rng, talents, calendar, teams, _draw_batters(rng, cards), pitchers)
-    return Season(calendar, Play(games, lineups.ravel(), appearances))
+    return Season(calendar, GameTables(games, lineups.ravel(), appearances))
 
 
 def _games_so_far(teams: Table) -> Table:

@@ -2,8 +2,7 @@
 
 import numpy as np
 
-from picker.baseball import Floats, Hand, Outcome, Table
-from picker.sources.league import Player
+from picker.baseball import Floats, Hand, Outcome, Player, Table
 from picker.sources.simulated.names import invent_teams, player_names
 
 # Each club's players in order: regulars by batting slot, bench, rotation, bullpen.

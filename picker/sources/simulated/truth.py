@@ -6,7 +6,7 @@ he replaces, which is worth about a hundredth of a point to the others.
 
 import numpy as np
 
-from picker.baseball import Floats, Outcome, Play, Table, find
+from picker.baseball import Floats, GameTables, Outcome, Table, find
 from picker.sources.simulated import habits
 from picker.sources.simulated.calendar import SUSPENSION_CHANCE, Calendar
 from picker.sources.simulated.habits import SLOTS, TRIPS, TURNS
@@ -19,7 +19,7 @@ _OUTS = np.arange(habits.ENDINGS.max())
 _STILL_ON = (habits.ENDINGS.T[:, None] > _OUTS[:, None]) @ habits.ENDING_CHANCES  # by side, outs
 
 
-def true_chances(talents: Talents, calendar: Calendar, play: Play) -> Floats:
+def true_chances(talents: Talents, calendar: Calendar, play: GameTables) -> Floats:
     """For each row of `play.lineups`, which holds each side's nine together and in order."""
     leadoff = play.lineups[::REGULARS]
     places = find(calendar.games["game"], leadoff["game"])

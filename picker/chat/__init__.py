@@ -1,0 +1,1 @@
+"""Carries messages to the player and his replies back. It decides nothing."""

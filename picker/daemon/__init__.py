@@ -1,0 +1,1 @@
+"""The daily step, when to run it next, service files and alarms."""

@@ -1,0 +1,1 @@
+"""Every word and picture: the terminal, messages, the page and JSON."""

@@ -1,0 +1,1 @@
+"""Game history and model checkpoints, which can be deleted at any moment."""

@@ -1,0 +1,86 @@
+"""A model's state after a day, named for the history and the code that produced it."""
+
+import zlib
+from collections.abc import Callable
+from contextlib import suppress
+from datetime import date
+from functools import cache, lru_cache
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+
+from picker import forecast
+from picker.baseball import Table
+from picker.forecast.model import State
+from picker.store.cache.arrays import DamagedCacheError, read_arrays, write_arrays
+from picker.strategy.past_forecasts import RECORD
+
+RECENT_KEPT = 4  # enough to replay a late game from just before its day
+_RECORD, _CORRECTION = "@record", "@correction"
+
+
+class Evidence(NamedTuple):
+    """What the rule needs from a model, readable without building the model."""
+
+    record: Table
+    correction: float
+
+
+@cache
+def _code_checksum() -> str:
+    sources = sorted(Path(forecast.__file__).parent.rglob("*.py"))
+    return f"{zlib.crc32(b''.join(source.read_bytes() for source in sources)):08x}"
+
+
+@lru_cache(maxsize=1)  # the name of a checkpoint settles what it holds
+def _evidence_in(file: Path) -> Evidence:
+    arrays = read_arrays(file, _RECORD, _CORRECTION)
+    return Evidence(arrays[_RECORD], float(arrays[_CORRECTION]))
+
+
+class Checkpoints:
+    def __init__(self, cache: Path, model: str) -> None:
+        self._folder = cache / "checkpoints" / model
+
+    def _path(self, day: date, fingerprint: str) -> Path:
+        return self._folder / f"{day}.{fingerprint}.{_code_checksum()}.npz"
+
+    def _stored(self, through: date = date.max) -> list[tuple[date, Path]]:
+        """Newest first."""
+        files = self._folder.glob("[0-9][0-9][0-9][0-9]-[01][0-9]-[0-3][0-9].*.npz")
+        dated = [(date.fromisoformat(file.name[:10]), file) for file in files]
+        return sorted((item for item in dated if item[0] <= through), reverse=True)
+
+    def latest_day(self) -> date | None:
+        return next((day for day, _ in self._stored()), None)
+
+    def newest_valid_day(self, through: date, fingerprint: Callable[[date], str]) -> date | None:
+        """The last day whose checkpoint still agrees with the history."""
+        for day, file in self._stored(through):
+            if file == self._path(day, fingerprint(day)):
+                return day
+        return None
+
+    def load(self, day: date, fingerprint: str) -> State:
+        arrays = read_arrays(self._path(day, fingerprint))
+        return {name: array for name, array in arrays.items() if not name.startswith("@")}
+
+    def save(self, day: date, fingerprint: str, state: State, evidence: Evidence) -> None:
+        extras = {_RECORD: evidence.record, _CORRECTION: np.array(evidence.correction)}
+        path = self._path(day, fingerprint)
+        write_arrays(path, state | extras)
+        # Whatever was saved from this day on rests on a history that has since changed.
+        earlier = self._stored(day - date.resolution)
+        last_season = [item for item in earlier if item[0].year < day.year][:1]
+        kept = {path, *(file for _, file in earlier[: RECENT_KEPT - 1] + last_season)}
+        for _, file in self._stored():
+            if file not in kept:
+                file.unlink(missing_ok=True)
+
+    def evidence(self, through: date) -> Evidence:
+        for _, file in self._stored(through):
+            with suppress(DamagedCacheError, FileNotFoundError):
+                if (evidence := _evidence_in(file)).record.dtype == RECORD:
+                    return evidence
+        return Evidence(np.empty(0, RECORD), 0.0)

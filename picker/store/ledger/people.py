@@ -1,0 +1,74 @@
+"""The ledger's players and teams."""
+
+import json
+from collections.abc import Collection, Iterable, Mapping
+from datetime import date, timedelta
+
+from picker.baseball import Hand, Player, Team
+from picker.errors import PickerError
+from picker.store.ledger.db import Ledger
+
+_RECENT_DAYS = 75  # past the longest injured list
+_NICKNAMES = {
+    "as": "athletics", "os": "orioles", "yanks": "yankees", "nats": "nationals", "ari": "arizona",
+    "cards": "cardinals", "dbacks": "diamondbacks", "d-backs": "diamondbacks", "chw": "white sox",
+}  # fmt: skip
+_LETTERS = {Hand.LEFT: "L", Hand.RIGHT: "R", Hand.SWITCH: "S"}
+_HANDS = {letter: hand for hand, letter in _LETTERS.items()}
+
+
+def save_teams(db: Ledger, teams: Iterable[Team]) -> None:
+    """A schedule without abbreviations does not erase those already known."""
+    known = abbreviations(db)
+    rows = {(t.id, t.name, t.abbreviation or known.get(t.id, t.name)) for t in set(teams)}
+    db.upsert("teams", ("team_id", "name", "abbreviation"), sorted(rows))
+
+
+def abbreviations(db: Ledger) -> dict[int, str]:
+    return {row[0]: row[1] for row in db.rows("SELECT team_id, abbreviation FROM teams")}
+
+
+def find_teams(db: Ledger, text: str) -> set[str]:
+    """The abbreviations of the teams meant by the start of an abbreviation or of a word."""
+    teams = {row[0]: row[1] for row in db.rows("SELECT abbreviation, name FROM teams")}
+    wanted = text.strip().casefold()
+    wanted = _NICKNAMES.get(wanted.replace("'", ""), wanted)
+    found = {short for short in teams if short.casefold() == wanted}
+    found = found or {s for s, name in teams.items() if f" {wanted}" in f" {s} {name}".casefold()}
+    if teams and not found:
+        raise PickerError(f"No team is called {text[:40]!r}. Try {' '.join(sorted(teams))}.")
+    return found
+
+
+def save_players(db: Ledger, players: Iterable[Player]) -> None:
+    rows = [(p.id, p.name, _LETTERS.get(p.bats), _LETTERS.get(p.throws)) for p in set(players)]
+    db.upsert("players", ("player_id", "name", "bats", "throws"), rows)
+
+
+def save_names(db: Ledger, names: Mapping[int, str]) -> None:
+    db.upsert("players", ("player_id", "name"), names.items())
+
+
+def recent_batters(db: Ledger, day: date, days: int = _RECENT_DAYS) -> dict[int, int]:
+    """The team of each who has batted in the days up to this one, or is forecast for it."""
+    query = """SELECT batter_id, team_id FROM (
+                   SELECT date, 0 AS played, batter_id, team_id FROM forecasts WHERE date = ?
+                   UNION ALL SELECT date, 1, batter_id, team_id FROM outcomes
+                   WHERE date BETWEEN ? AND ? AND team_id IS NOT NULL
+               ) ORDER BY date, played"""
+    return {row[0]: row[1] for row in db.rows(query, day, day - timedelta(days), day)}
+
+
+def players(db: Ledger, ids: Collection[int]) -> dict[int, Player]:
+    """Those whose names are known."""
+    query = """SELECT player_id, name, bats, throws FROM players
+               WHERE player_id IN (SELECT value FROM json_each(?))"""
+    unknown = Hand.UNKNOWN
+    return {
+        player: Player(player, name, _HANDS.get(bats, unknown), _HANDS.get(throws, unknown))
+        for player, name, bats, throws in db.rows(query, json.dumps(list(ids)))
+    }
+
+
+def name_of(db: Ledger, player: int) -> str:
+    return db.value("SELECT name FROM players WHERE player_id = ?", player) or f"Player {player}"

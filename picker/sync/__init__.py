@@ -1,0 +1,1 @@
+"""From the sources to the store: schedule, rosters, results and forecasts."""
