@@ -20,12 +20,12 @@ from rule_records import Walked, correlations, walk
 from picker.contest.streak import Standing
 from picker.forecast.catalog import DEFAULT_MODEL, build_model
 from picker.forecast.forecaster import WARM_UP_SEASONS, Forecaster
-from picker.lab.seasons import calendar_of, play_season, remembered
+from picker.lab.play import calendar_of, play_season, remembered
 from picker.store.cache.history import History
-from picker.strategy.future_days import FULL_SLATE
-from picker.strategy.offers import offers_of, with_lineups_known
-from picker.strategy.outlook import Outlook
-from picker.strategy.plans import WORTH_A_CHANGE, ChangeMargin
+from picker.strategy.advice import WORTH_A_CHANGE, ChangeMargin
+from picker.strategy.future_days import FULL_SLATE, daily_best
+from picker.strategy.past_forecasts import with_lineups_known
+from picker.strategy.solver import Outlook
 
 RECORD_SEASONS = 4  # enough for a full record even when 2020 is among them
 LEAGUES = 20
@@ -101,7 +101,7 @@ def inputs(walked: Walked, years: range) -> None:
     since = date(years[0], 1, 1).toordinal()
     for name, figures in correlations(walked.starters[walked.starters["day"] >= since]).items():
         print("Correlation between {}: {:+.4f} ± {:.4f}".format(name, *figures))
-    _, games, (_, singles, doubles) = offers_of(walked.record[walked.record["day"] >= since])
+    _, games, (_, singles, doubles) = daily_best(walked.record[walked.record["day"] >= since])
     games, singles, doubles = (
         each[singles[:, 1] * doubles[:, 2] > 0] for each in (games, singles, doubles)
     )

@@ -11,15 +11,14 @@ from rule_records import Walked
 from picker.baseball import EASTERN, Floats, Table, find_batters
 from picker.contest.grading import result_of
 from picker.contest.streak import Standing
-from picker.lab.seasons import calendar_of, remembered
-from picker.strategy import plans, solver
-from picker.strategy.advice import LOCK_LEAD, Adviser, Candidate
-from picker.strategy.candidates import Picks, lock_of
-from picker.strategy.future_days import draw_days
-from picker.strategy.offers import with_lineups_known
-from picker.strategy.outlook import Outlook
-from picker.strategy.plans import ChangeMargin
-from picker.strategy.stakes import Stakes
+from picker.lab.play import calendar_of, remembered
+from picker.strategy import advice, solver
+from picker.strategy.advice import LOCK_LEAD, Adviser, ChangeMargin
+from picker.strategy.candidates import Candidate, Picks, lock_of
+from picker.strategy.future_days import sample_days
+from picker.strategy.outcomes import OutcomeValues
+from picker.strategy.past_forecasts import with_lineups_known
+from picker.strategy.solver import Outlook
 
 TARGET = 57
 MORNING = time(9)
@@ -60,7 +59,7 @@ def follow(adviser: Adviser, moments: Timeline, margin: ChangeMargin) -> tuple[P
         scratched = any(pick[:2] not in latest for pick in picks or ())
         keep = None if picks is None or scratched else [latest[pick[:2]] for pick in picks]
         still_open = [one for one in candidates if one.locks_at > now + TIME_TO_ACT]
-        with patch.object(plans, "WORTH_A_CHANGE", margin):
+        with patch.object(advice, "WORTH_A_CHANGE", margin):
             picks = adviser.advise(still_open, now, keep).picks
         messages["scratch"] += scratched
         messages["change"] += keep is not None and set(keep) != set(picks)
@@ -91,7 +90,7 @@ def share_kept(walked: Walked, years: range, margin: ChangeMargin) -> tuple[floa
     random, losses = np.random.default_rng(0), []
     for year in years:
         calendar = calendar_of(walked.record, year)
-        days = draw_days(calendar, remembered(walked.record, calendar[0].date))
+        days = sample_days(calendar, remembered(walked.record, calendar[0].date))
         for played, (day, weights) in enumerate(zip(calendar, _importance(days), strict=True), 1):
             standing = solver.standings(TARGET)[
                 random.choice(len(weights), p=weights / weights.sum())
@@ -101,7 +100,11 @@ def share_kept(walked: Walked, years: range, margin: ChangeMargin) -> tuple[floa
             picks, _ = follow(adviser, timeline(day.date, rows, random), margin)
             now, everyone = timeline(day.date, with_lineups_known(rows), random)[-1]
             lost = adviser.advise(everyone, now).goal_chance - adviser.value(picks)
-            point = Outlook.solve(TARGET, calendar[played:], past).stakes(standing).point
+            point = (
+                Outlook.solve(TARGET, calendar[played:], past)
+                .outcome_values(standing)
+                .value_per_point
+            )
             losses.append(weights.sum() * lost / point)
     share = np.exp(-np.sum(losses) / len(years))
     return share, share * np.std(losses) * np.sqrt(len(losses)) / len(years)
@@ -109,12 +112,16 @@ def share_kept(walked: Walked, years: range, margin: ChangeMargin) -> tuple[floa
 
 def _importance(days: Floats) -> Iterator[Floats]:
     """For each day and place: the share of the opening chance that a point there is worth."""
-    *values, opening = solver.induct(TARGET, days)
-    start, following = solver.place(Standing(), TARGET), solver.successors(TARGET)
+    *values, opening = solver.backward_induction(TARGET, days)
+    start, following = solver.state_index(Standing(), TARGET), solver.successors(TARGET)
     players = np.eye(len(opening))[start]
     for day, tomorrow in zip(days, reversed(values), strict=True):
         after = tomorrow[following]
-        yield players * [Stakes(*stakes).point for stakes in after.T] / opening[start]
+        yield (
+            players
+            * [OutcomeValues(*stakes).value_per_point for stakes in after.T]
+            / opening[start]
+        )
         taken = (day @ (after[1:] - after[0])).argmax(axis=0)
         moves = day[taken, np.arange(len(taken))[:, None]].mean(axis=0).T
         flows = players * np.vstack([1 - moves.sum(axis=0), moves])

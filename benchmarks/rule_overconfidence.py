@@ -12,12 +12,12 @@ from picker.contest.streak import Standing
 from picker.forecast.catalog import DEFAULT_MODEL, build_model
 from picker.forecast.forecaster import Forecaster
 from picker.forecast.model import Forecast
-from picker.lab.seasons import calendar_of
+from picker.lab.play import calendar_of
 from picker.sources.simulated import SimulatedLeague
-from picker.strategy import moves
-from picker.strategy.moves import Legs
-from picker.strategy.offers import with_lineups_known
-from picker.strategy.outlook import Outlook
+from picker.strategy import outcomes
+from picker.strategy.outcomes import PickProbs
+from picker.strategy.past_forecasts import with_lineups_known
+from picker.strategy.solver import Outlook
 
 TARGET = 20
 RECORD_YEARS, YEAR = range(2021, 2024), 2024
@@ -50,8 +50,8 @@ def stated_and_true(seed: int) -> list[tuple[float, float]]:
     def true_moves(rows: Table) -> Floats:
         ordinal = rows["day"][0]
         p = truth[ordinal][find_batters(season[ordinal].lineups, rows)]
-        with patch.object(moves, "TEAMMATE_CORRELATION", correlation):
-            return every_move(rows, Legs.of(p, rows["pass_chance"]))
+        with patch.object(outcomes, "TEAMMATE_CORRELATION", correlation):
+            return every_move(rows, PickProbs.of(p, rows["pass_chance"]))
 
     figures = []
     for calibrate in (True, False):

@@ -8,13 +8,12 @@ from rule_records import Walked
 
 from picker.baseball import Floats, Table
 from picker.contest.streak import Standing
-from picker.lab.seasons import calendar_of, remembered
+from picker.lab.play import calendar_of, remembered
 from picker.strategy import solver
-from picker.strategy.candidates import legs_of
-from picker.strategy.future_days import GameDay, draw_from
-from picker.strategy.locks import moves_of
-from picker.strategy.moves import PASS, Legs
-from picker.strategy.offers import Offers, offers_of, with_lineups_known
+from picker.strategy.candidates import probs_of
+from picker.strategy.future_days import DailyBest, GameDay, daily_best, sample_from
+from picker.strategy.outcomes import PASS, PickProbs, outcome_probs
+from picker.strategy.past_forecasts import with_lineups_known
 
 BINS = 5
 
@@ -32,9 +31,9 @@ class Morning:
 Rule = Callable[[Morning], Table]
 
 
-def every_move(rows: Table, legs: Legs | None = None) -> Floats:
-    legs = legs or legs_of(rows)
-    return np.vstack([PASS, moves_of(rows, legs, 1), moves_of(rows, legs, 2)])
+def every_move(rows: Table, probs: PickProbs | None = None) -> Floats:
+    probs = probs or probs_of(rows)
+    return np.vstack([PASS, outcome_probs(rows, probs, 1), outcome_probs(rows, probs, 2)])
 
 
 def best_moves(moves: Floats, values: Floats, target: int) -> Table:
@@ -52,8 +51,8 @@ def five_bins(morning: Morning) -> Table:
     past = morning.past
     edges = np.quantile(past["p"][first], np.arange(1, BINS) / BINS)
     bins = np.searchsorted(edges, past["p"][first])
-    singles = legs_of(past[first]).single()
-    doubles = legs_of(past[first]).double(legs_of(past[second]), False)
+    singles = probs_of(past[first]).single()
+    doubles = probs_of(past[first]).double(probs_of(past[second]), False)
     menus = np.stack(
         [[PASS, singles[bins == n].mean(0), doubles[bins == n].mean(0)] for n in range(BINS)], 1
     )
@@ -80,19 +79,21 @@ def _top_two_games(rows: Table) -> tuple[Table, Table]:
     return order[firsts], order[seconds]
 
 
-def _solved(morning: Morning, past: Offers) -> Table:
-    values = solver.solve(morning.target, draw_from(morning.later, past))
+def _solved(morning: Morning, past: DailyBest) -> Table:
+    values = solver.solve(morning.target, sample_from(morning.later, past))
     return best_moves(every_move(morning.today), values, morning.target)
 
 
 def ours(morning: Morning) -> Table:
-    return _solved(morning, offers_of(morning.past))
+    return _solved(morning, daily_best(morning.past))
 
 
 def ours_unmatched(morning: Morning) -> Table:
     """Every past day counts alike toward every day to come."""
-    past = offers_of(morning.past)
-    return _solved(morning, Offers(np.ones_like(past.day), np.ones_like(past.games), past.moves))
+    past = daily_best(morning.past)
+    return _solved(
+        morning, DailyBest(np.ones_like(past.day), np.ones_like(past.games), past.outcomes)
+    )
 
 
 def hindsight(morning: Morning) -> Table:
@@ -115,4 +116,4 @@ def score(
         taken = true_moves(today)[rule(Morning(target, past, today, calendar[played:], values))]
         after = values[solver.successors(target)]
         values = after[0] + (taken.T * (after[1:] - after[0])).sum(axis=0)
-    return float(values[solver.place(Standing(), target)])
+    return float(values[solver.state_index(Standing(), target)])

@@ -10,8 +10,10 @@ import numpy as np
 
 from picker.baseball import Table
 from picker.contest.streak import Standing
-from picker.strategy.advice import Adviser, Candidate
-from picker.strategy.outlook import Outlook, usual_season
+from picker.strategy.advice import Adviser
+from picker.strategy.candidates import Candidate
+from picker.strategy.future_days import usual_season
+from picker.strategy.solver import Outlook
 
 NOON = datetime(2025, 7, 1, 16, tzinfo=UTC)
 CANDIDATES, PER_TEAM, EARLY_GAMES = 400, 14, 5

@@ -13,7 +13,7 @@ if TYPE_CHECKING:
     from picker.forecast.model import Forecast, Model
     from picker.sources.simulated import SimulatedLeague
     from picker.store.cache.history import History
-    from picker.strategy.outlook import Outlook
+    from picker.strategy.solver import Outlook
 
 __version__ = "1.0.0"
 __all__ = [
@@ -35,7 +35,7 @@ __all__ = [
 # Imported on first use, so that `picker --help` does not wait for numpy.
 _MODULES = {
     "baseball": ("Day", "Slate"),
-    "strategy.outlook": ("Outlook",),
+    "strategy.solver": ("Outlook",),
     "contest.streak": ("Standing",),
     "errors": ("PickerError",),
     "forecast.catalog": ("build_model",),

@@ -5,8 +5,9 @@ from datetime import UTC, date, datetime, timedelta
 import numpy as np
 
 from picker.contest.streak import Standing
-from picker.strategy.advice import Adviser, Candidate
-from picker.strategy.outlook import usual_season
+from picker.strategy.advice import Adviser
+from picker.strategy.candidates import Candidate
+from picker.strategy.future_days import usual_season
 from picker.strategy.past_forecasts import RECORD
 
 NOW = datetime(2025, 7, 1, 15, tzinfo=UTC)

@@ -1,3 +1,4 @@
+import json
 from itertools import combinations
 
 import numpy as np
@@ -6,6 +7,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from picker.errors import PickerError
+from picker.render.reasons import reason_text
+from picker.strategy.advice import Reason
 from tests.rule_fixtures import NO_RECORD, NOW, adviser, batter, projected, steady_record
 
 GOOD_DAY = [batter(1, 0.82), batter(2, 0.81), batter(3, 0.78), batter(4, 0.7)]
@@ -14,21 +17,23 @@ STEADY = steady_record([0.77, 0.77])
 
 
 def picked(advice):
-    return [pick.batter for pick in advice.picks]
+    return [pick.batter_id for pick in advice.picks]
 
 
 def test_with_nothing_to_lose_even_a_poor_day_is_doubled():
     advice = adviser(0, record=steady_record([0.8, 0.8])).advise(POOR_DAY, NOW)
     assert (advice.action, picked(advice), advice.wait_until) == ("double", [1, 2], None)
-    assert (
-        advice.reason
-        == "their chances are 74% and 72%; at 0 with 80 days left a second pick needs 44%"
+    assert reason_text(advice.reason) == (
+        "Your streak is 0 with 80 days left. "
+        "A second pick is worth making at 44% or better, and these two are at 74% and 72%."
     )
 
 
 def test_a_long_streak_passes_a_poor_day_and_says_what_it_needs():
     advice = adviser(24, record=STEADY).advise(POOR_DAY, NOW)
-    assert advice.reason == "best today is 74%; at 24 with 80 days left you need 77%"
+    assert reason_text(advice.reason).endswith(
+        "A pick is worth making at 77% or better, and today's best is at 74%."
+    )
     assert (advice.action, advice.backup, advice.close_call) == ("pass", None, False)
     chances = advice.alternatives
     assert advice.win_chance == chances["pass"] > chances["single"] > chances["double"]
@@ -37,9 +42,8 @@ def test_a_long_streak_passes_a_poor_day_and_says_what_it_needs():
 def test_a_close_call_is_flagged_and_shown_with_a_decimal():
     advice = adviser(56, record=STEADY).advise([batter(1, 0.772)], NOW)
     assert advice.close_call
-    assert (
-        advice.reason
-        == "his chance is 77.2%; at 56 with 80 days left you need 77.0%, and one hit makes 57"
+    assert reason_text(advice.reason).endswith(
+        "One pick is worth making at 77.0% or better, and he is at 77.2%. One hit makes 57."
     )
 
 
@@ -78,21 +82,18 @@ def test_on_the_last_day_one_short_any_batter_will_do_and_two_short_takes_a_doub
     one_short, two_short = (adviser(n, days=1).advise(POOR_DAY, NOW) for n in (56, 55))
     assert (one_short.action, one_short.win_chance) == ("single", pytest.approx(0.74))
     assert (two_short.action, two_short.win_chance) == ("double", pytest.approx(0.74 * 0.72))
-    assert (
-        two_short.reason
-        == "their chances are 74% and 72%; at 55 on the last day only a double keeps 57 in reach"
-    )
+    assert "on the last day. Only a double keeps 57 in reach." in reason_text(two_short.reason)
 
 
 @pytest.mark.parametrize(
     ("streak", "best", "days", "goal", "news"),
     [
-        (2, 12, 20, 20, "57 is out of reach, so the goal is 20; "),
-        (2, 25, 20, 26, "57 is out of reach, so the goal is 26; "),
-        (2, 7, 5, 8, "57 is out of reach, so the goal is 8; "),
-        (57, 57, 20, 58, "57 is reached, so the goal is 58; "),
-        (70, 0, 20, 71, "57 is reached, so the goal is 71; "),
-        (3, 60, 90, 61, "57 is reached, so the goal is 61; "),
+        (2, 12, 20, 20, "A streak of 57 is out of reach, so the goal is now 20. "),
+        (2, 25, 20, 26, "A streak of 57 is out of reach, so the goal is now 26. "),
+        (2, 7, 5, 8, "A streak of 57 is out of reach, so the goal is now 8. "),
+        (57, 57, 20, 58, "You have reached 57, so the goal is now 58. "),
+        (70, 0, 20, 71, "You have reached 57, so the goal is now 71. "),
+        (3, 60, 90, 61, "You have reached 57, so the goal is now 61. "),
     ],
 )
 def test_when_the_target_is_settled_it_plays_for_the_next_best_thing(
@@ -101,7 +102,7 @@ def test_when_the_target_is_settled_it_plays_for_the_next_best_thing(
     advice = adviser(streak, best=best, days=days).advise(GOOD_DAY, NOW)
     assert (advice.goal, advice.win_chance) == (goal, float("reached" in news))
     assert 0 < advice.goal_chance < 1
-    assert advice.reason.startswith(news)
+    assert reason_text(advice.reason).startswith(news)
 
 
 def test_the_target_is_played_for_while_doubles_every_day_would_reach_it():
@@ -110,8 +111,8 @@ def test_the_target_is_played_for_while_doubles_every_day_would_reach_it():
 
 def test_with_nothing_left_to_play_for_it_still_names_the_likeliest_batter():
     advice = adviser(1, best=30, days=2).advise(POOR_DAY, NOW)
-    assert (picked(advice), advice.goal_chance, advice.backup.batter) == ([1], 0, 2)
-    assert advice.reason.startswith("57 is out of reach and there is no time for a new best")
+    assert (picked(advice), advice.goal_chance, advice.backup.batter_id) == ([1], 0, 2)
+    assert "out of reach, and there is no time left for a new best." in reason_text(advice.reason)
 
 
 @pytest.mark.parametrize("record", [NO_RECORD, steady_record([1.0, 1.0])], ids=["usual", "sure"])
@@ -122,7 +123,7 @@ def test_a_target_that_is_all_but_certain_still_gets_the_best_batter(record):
 
 def test_no_candidates_is_a_pass():
     advice = adviser(5).advise([], NOW)
-    assert (advice.action, advice.reason) == ("pass", "no batter is left to pick today")
+    assert (advice.action, advice.reason.code) == ("pass", "no_batters")
     assert advice.alternatives == {"pass": advice.win_chance}
 
 
@@ -133,7 +134,7 @@ def test_a_target_below_one_is_refused():
 
 def test_the_backup_locks_no_earlier_than_the_picks_where_possible():
     picks, early = GOOD_DAY[:2], batter(8, 0.79, locks=1)
-    assert adviser(0).advise([*picks, early, batter(9, 0.75, locks=4)], NOW).backup.batter == 9
+    assert adviser(0).advise([*picks, early, batter(9, 0.75, locks=4)], NOW).backup.batter_id == 9
     assert adviser(0).advise([*picks, early], NOW).backup == early
 
 
@@ -178,8 +179,10 @@ def test_any_situation_gets_advice_that_can_be_followed(target, streak, days, sl
     assert len(set(picked(advice))) == len(advice.picks)
     assert all(pick in slate and pick.locks_at > NOW for pick in advice.picks)
     assert all(0 <= chance <= 1 + 1e-12 for chance in advice.alternatives.values())
-    assert advice.backup is None or advice.backup.batter not in picked(advice)
-    assert 0 < len(advice.reason) <= 140
+    assert advice.backup is None or advice.backup.batter_id not in picked(advice)
+    assert Reason(*json.loads(json.dumps(advice.reason))) == advice.reason
+    text = reason_text(advice.reason)
+    assert text[0].isupper() and text.endswith(".") and len(text) <= 250
     if advice.wait_until:
         assert advice.wait_until > NOW
         assert all(advice.wait_until < pick.locks_at for pick in advice.picks)
@@ -195,5 +198,5 @@ def test_a_pass_never_names_a_bar_that_two_batters_seem_to_clear():
     at_15 = adviser(15, saver=True, record=STEADY)
     doubtful = [projected(number, 0.78, pass_chance=0.3) for number in (1, 2)]
     advice = at_15.advise(doubtful, NOW)
-    assert advice.action == "pass" and "two sure starters at 7" in advice.reason
-    assert "two at 7" in at_15.advise(POOR_DAY, NOW).reason
+    assert advice.action == "pass" and "two sure starters at 7" in reason_text(advice.reason)
+    assert "two batters at 7" in reason_text(at_15.advise(POOR_DAY, NOW).reason)

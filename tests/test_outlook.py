@@ -4,8 +4,9 @@ import numpy as np
 import pytest
 
 from picker.contest.streak import Standing
-from picker.strategy.offers import offers_of, with_lineups_known
-from picker.strategy.outlook import GameDay, Outlook, usual_season
+from picker.strategy.future_days import GameDay, daily_best, usual_season
+from picker.strategy.past_forecasts import with_lineups_known
+from picker.strategy.solver import Outlook
 from tests.rule_fixtures import (
     NO_RECORD,
     NOW,
@@ -59,10 +60,10 @@ def test_days_off_lower_the_chance_and_days_without_games_do_not_count():
 
 
 def test_an_empty_record_stands_on_the_backtest_and_a_short_one_leans_on_it():
-    stand_by = chance(NO_RECORD)
-    assert 0.02 < stand_by < 0.15
+    prior = chance(NO_RECORD)
+    assert 0.02 < prior < 0.15
     rosy = [chance(steady_record([0.85, 0.85], days)) for days in (1, 30, 366)]
-    assert stand_by < rosy[0] < 1.5 * stand_by < rosy[1] < rosy[2]
+    assert prior < rosy[0] < 1.5 * prior < rosy[1] < rosy[2]
 
 
 def test_a_small_league_with_one_batter_a_day_is_never_doubled():
@@ -95,8 +96,8 @@ def test_a_second_pick_is_never_worth_it_one_short_of_the_target():
 
 def test_a_double_across_the_day_takes_its_late_batter_as_he_looked_at_the_early_lock():
     day = past_day(A_DAY, [0.8, 0.79], starts=[AFTERNOON, NIGHT], mornings=[0.8, 0.7])
-    assert offers_of(day).moves[2, 0, 2] == pytest.approx(0.8 * 0.7)
-    assert offers_of(with_lineups_known(day)).moves[2, 0, 2] == pytest.approx(0.8 * 0.79)
+    assert daily_best(day).outcomes[2, 0, 2] == pytest.approx(0.8 * 0.7)
+    assert daily_best(with_lineups_known(day)).outcomes[2, 0, 2] == pytest.approx(0.8 * 0.79)
 
 
 def test_past_days_are_played_without_seeing_lineups_that_were_not_yet_out():
@@ -105,13 +106,13 @@ def test_past_days_are_played_without_seeing_lineups_that_were_not_yet_out():
         past_day(day, [0.76, 0.79 if n % 2 else 0.65], starts=starts, mornings=mornings)
         for n, day in enumerate(past_dates(10))
     ]
-    assert offers_of(np.concatenate(days)).moves[1, :, 1] == pytest.approx([0.76] * 10)
+    assert daily_best(np.concatenate(days)).outcomes[1, :, 1] == pytest.approx([0.76] * 10)
 
 
 def test_a_batter_left_out_or_playing_twice_is_not_on_offer_twice():
     day = past_day(A_DAY, [0.9, 0.8, 0.8, 0.7])
     day["started"][0], day["batter"][2] = False, day["batter"][1]
-    _, single, double = offers_of(day).moves[:, 0]
+    _, single, double = daily_best(day).outcomes[:, 0]
     assert (single[1], double[2]) == pytest.approx((0.8, 0.8 * 0.7))
 
 

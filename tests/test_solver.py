@@ -10,8 +10,9 @@ from picker.baseball import BattingLine
 from picker.contest.grading import Result, grade
 from picker.contest.streak import Standing
 from picker.errors import PickerError
-from picker.strategy.moves import PASS, TEAMMATE_CORRELATION, Legs
-from picker.strategy.outlook import Outlook, usual_season
+from picker.strategy.future_days import usual_season
+from picker.strategy.outcomes import PASS, TEAMMATE_CORRELATION, PickProbs
+from picker.strategy.solver import Outlook
 from tests.rule_fixtures import NOW, adviser, batter, past_dates, past_day
 
 quickly = settings(derandomize=True, max_examples=40, deadline=None, database=None)
@@ -19,7 +20,7 @@ NO_SAVER = Standing(saver=False)
 
 
 def sure_to_bat(chances):
-    return Legs.of(np.array(chances), np.zeros(len(chances)))
+    return PickProbs.of(np.array(chances), np.zeros(len(chances)))
 
 
 def test_always_one_pick_at_80_percent_matches_the_published_chance():
@@ -86,7 +87,7 @@ def test_the_solver_agrees_with_brute_force_from_every_standing(target, seed):
     days = random.uniform([0.4, 0], [0.95, 0.3], (5, 2, 2, 2))  # day, menu, batter, (p, Pass)
     menus = []
     for day in days:
-        a, b = (Legs.of(*day[:, place].T) for place in (0, 1))
+        a, b = (PickProbs.of(*day[:, place].T) for place in (0, 1))
         menus.append(np.stack([[PASS, PASS], a.single(), b.single(), a.double(b, False)]))
     outlook, value = Outlook.over(target, menus), brute_force(target, days.tolist())
     for streak, saver in product(range(target), (False, True)):
@@ -104,8 +105,8 @@ def test_the_stated_chance_comes_true_when_the_advice_is_graded_by_the_real_rule
 
     @cache
     def picks(streak, saver, left, slate):
-        legs = zip((1, 2), *slates[slate], strict=True)
-        candidates = [batter(number, p, pass_chance=void) for number, p, void in legs]
+        probs = zip((1, 2), *slates[slate], strict=True)
+        candidates = [batter(number, p, pass_chance=void) for number, p, void in probs]
         today = adviser(streak, days=left, target=target, saver=saver, record=record)
         return today.advise(candidates, NOW).picks
 

@@ -1,7 +1,8 @@
 import numpy as np
 import pytest
 
-from picker.strategy.moves import Legs
+from picker.render.reasons import reason_text
+from picker.strategy.outcomes import PickProbs
 from picker.strategy.waiting import LineupNews
 from tests.rule_fixtures import NOW, adviser, batter, hours, projected, steady_record
 
@@ -15,7 +16,7 @@ def test_it_waits_when_the_evening_should_offer_better_than_an_early_batter():
     assert today.value(early) > advice.goal_chance
     assert set(advice.picks) <= set(EVENING)
     assert advice.wait_until == hours(6)
-    assert advice.reason == "waiting for later lineups is worth more than an early 77% and 77%"
+    assert "more than taking 77% and 77% in an early game" in reason_text(advice.reason)
 
 
 def test_it_commits_to_early_batters_whom_the_evening_is_unlikely_to_match():
@@ -45,7 +46,7 @@ def test_advice_stands_against_a_trivial_gain_with_fresh_figures():
     held, today = batter(1, 0.83), adviser(30)
     advice = today.advise([batter(2, 0.833)], NOW, keep=[held])
     assert (advice.picks, advice.goal_chance) == ((held,), today.value([held]))
-    assert advice.reason == "nothing is clearly better than 83% at 30 with 80 days left"
+    assert "Nothing is clearly better than the earlier pick, at 83%." in reason_text(advice.reason)
 
 
 def test_a_gain_too_small_for_a_message_at_0_is_worth_one_at_56():
@@ -94,7 +95,7 @@ def test_the_news_that_lineups_bring_is_measured_from_the_record():
 def test_the_scenarios_average_out_to_the_projection():
     news = LineupNews(starter_pass=0, bench_pass=0.8, bench_p=0.25)
     hit, void = 0.75 * 0.8 + 0.25 * 0.2 * 0.25, 0.25 * 0.8
-    assert np.ravel(news.split(Legs(np.array([hit]), np.array([void])))) == pytest.approx(
+    assert np.ravel(news.split(PickProbs(np.array([hit]), np.array([void])))) == pytest.approx(
         [0.75, 0.8]
     )
     posted = news.scenarios([projected(1, hit / (1 - void), pass_chance=void)], NOW).posted.hit
@@ -105,5 +106,5 @@ def test_a_change_that_the_next_lineup_might_undo_is_held_until_it_is_out():
     held, better, today = batter(1, 0.82, locks=4), batter(2, 0.83, locks=4), adviser(56)
     advice = today.advise([held, better, projected(3, 0.83, locks=4)], NOW, [held])
     assert (advice.picks, advice.wait_until) == ((held,), hours(2))
-    assert advice.reason == "staying with 82% until more lineups are out"
+    assert reason_text(advice.reason).endswith("stay with the earlier pick, at 82%.")
     assert today.advise([held, better], hours(2), [held]).picks == (better,)

@@ -16,11 +16,3 @@ def choose_goal(target: int, streak: int, best: int, days: int) -> int:
     if best < target <= reach:
         return target
     return CONSOLATION if best < CONSOLATION <= reach else best + 1
-
-
-def goal_news(target: int, goal: int, *, reached: bool, in_reach: bool) -> str:
-    """Why the target is no longer played for. `in_reach` is of the goal."""
-    news = f"{target} is {'reached' if reached else 'out of reach'}"
-    if in_reach:
-        return f"{news}, so the goal is {goal}"
-    return f"{news} and there is no time for a new best"

@@ -8,6 +8,7 @@ from picker.contest.streak import Standing
 from picker.daily.desk import Desk
 from picker.daily.watch import is_ruined
 from picker.daily.words import count
+from picker.render.reasons import reason_text
 from picker.store.ledger.advice import StoredAdvice, reached_advice, save_advice
 from picker.store.ledger.choices import Choice
 from picker.store.ledger.db import Ledger
@@ -15,8 +16,9 @@ from picker.store.ledger.entries import entered_picks, paused_days
 from picker.store.ledger.forecasts import StoredForecast, forecasts_on
 from picker.store.ledger.games import Game, game_days, games_on
 from picker.store.ledger.season import Season, read_season
-from picker.strategy.advice import Adviser, Candidate
-from picker.strategy.outlook import GameDay
+from picker.strategy.advice import Adviser
+from picker.strategy.candidates import Candidate
+from picker.strategy.future_days import GameDay
 
 TIME_TO_ENTER = timedelta(minutes=10)  # nothing is advised or changed nearer a lock than this
 NOTABLE_CORRECTION = 0.01
@@ -107,14 +109,14 @@ def revise_advice(desk: Desk, attended: bool = False) -> StoredAdvice | None:
         advice.win_chance,
         advice.goal,
         advice.goal_chance,
-        advice.reason,
+        reason_text(advice.reason),
         advice.close_call,
         advice.alternatives,
         list(_notes(desk, season)),
         advice.wait_until,
-        advice.backup.batter if advice.backup else None,
-        advice.backup.game if advice.backup else None,
-        tuple(as_choice(db, pick.batter, games[pick.game]) for pick in advice.picks),
+        advice.backup.batter_id if advice.backup else None,
+        advice.backup.game_pk if advice.backup else None,
+        tuple(as_choice(db, pick.batter_id, games[pick.game_pk]) for pick in advice.picks),
     )
     return save_advice(db, stored, now)
 

@@ -10,14 +10,15 @@ from picker.contest.streak import Standing
 from picker.daily import planning
 from picker.daily.desk import Desk
 from picker.daily.words import count
-from picker.forecast.forecaster import BENCH_HIT_CHANCE, BENCH_PASS_CHANCE
 from picker.store.ledger.choices import Choice
 from picker.store.ledger.entries import entered_picks, paused_days
 from picker.store.ledger.forecasts import forecasts_on
 from picker.store.ledger.games import game_days, games_on
 from picker.store.ledger.season import awaits_result, read_season
-from picker.strategy.advice import Candidate
-from picker.strategy.outlook import GameDay, Outlook, usual_season
+from picker.strategy.candidates import Candidate
+from picker.strategy.future_days import GameDay, usual_season
+from picker.strategy.past_forecasts import BENCH_HIT_CHANCE, BENCH_PASS_CHANCE
+from picker.strategy.solver import Outlook
 
 
 class Ahead(NamedTuple):

@@ -27,7 +27,7 @@ def count(number: int, noun: str, plural: str = "") -> str:
 
 
 def sentence(phrase: str) -> str:
-    return f"{phrase[:1].upper()}{phrase[1:]}."
+    return f"{phrase[:1].upper()}{phrase[1:]}".removesuffix(".") + "."
 
 
 def in_game(name: str, number: int | None) -> str:

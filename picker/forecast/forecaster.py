@@ -15,16 +15,18 @@ from picker.forecast.calibrator import Calibrator
 from picker.forecast.lineups import Lineups, Rosters
 from picker.forecast.model import Model, Restorable, State
 from picker.forecast.sides import is_batting_pitcher
-from picker.strategy.past_forecasts import RECORD
+from picker.strategy.past_forecasts import (
+    BENCH_HIT_CHANCE,
+    BENCH_PASS_CHANCE,
+    RECORD,
+    STARTER_PASS_CHANCE,
+)
 
 WARM_UP_SEASONS = 8  # more add nothing measurable
 RECORD_DAYS = 550  # about three seasons of game days
 RECORD_BATTERS = 12
 RECENT_DAYS, TOP_BATTERS = 30, 5  # what `correction` means by the top of the slate now
-# For a regular left out of the lineup, until the record says otherwise.
-BENCH_PASS_CHANCE, BENCH_HIT_CHANCE = 0.75, 0.25
-# For models that give neither: a starter's chance of a Pass, and his trips by slot.
-USUAL_PASS_CHANCE = 0.0015
+# For models that do not give a starter's plate appearances.
 TRIPS_BY_SLOT = np.linspace(4.6, 3.6, 9)
 
 # A RECORD row before calibration: every chance is the model's own, supposing that he starts.
@@ -75,7 +77,7 @@ class Forecaster:
         raw = self.model.forecast(slate)
         raw_p, raw_passes = np.asarray(raw.p, float), raw.pass_chance
         if raw_passes is None:
-            raw_passes = np.full(len(batters), USUAL_PASS_CHANCE)
+            raw_passes = np.full(len(batters), STARTER_PASS_CHANCE)
         p = np.where(batters["confirmed"], self._posted.apply(raw_p), self._morning.apply(raw_p))
         p, passes = self._bench.allow_for(p, raw_passes, batters["start_chance"].astype(float))
         trips = TRIPS_BY_SLOT[batters["slot"] - 1] if raw.trips is None else raw.trips

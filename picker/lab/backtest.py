@@ -9,8 +9,8 @@ from picker.errors import PickerError
 from picker.lab import metrics
 from picker.lab.metrics import Agreement, Estimate
 from picker.lab.models import Checked, ModelSpec
+from picker.lab.play import PlayedSeason, play_season
 from picker.lab.scorecard import Scorecard, constant_forecast, gain, scorecard
-from picker.lab.seasons import PlayedSeason, play_season
 from picker.lab.walk import Walker
 from picker.lab.years import name_seasons, seasons_to_walk
 from picker.progress import Progress, silent, spread

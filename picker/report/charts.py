@@ -16,7 +16,7 @@ from picker.daily import words
 from picker.lab import metrics
 from picker.render.curve import COLOURS, draw_curves
 from picker.store.ledger.season import Season
-from picker.strategy.outlook import Threshold
+from picker.strategy.solver import Threshold
 
 BLUE, ORANGE = COLOURS[:2]
 INK = "#010101"  # stands for the page's text colour

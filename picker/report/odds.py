@@ -3,12 +3,13 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from picker.contest.goal import goal_news
 from picker.contest.streak import SAVER_RANGE, Standing
 from picker.daily import prospects, words
 from picker.daily.desk import Desk
+from picker.render.reasons import goal_news
 from picker.render.terminal import say, show_table
-from picker.strategy.outlook import GameDay, Outlook, Threshold, usual_season
+from picker.strategy.future_days import GameDay, usual_season
+from picker.strategy.solver import Outlook, Threshold
 
 USUAL_TARGETS = (10, 20, 30, 40, 57)
 THRESHOLD_STEP = 5
@@ -86,7 +87,7 @@ def _least(chance: float | None) -> str:
 def show_odds(view: Odds) -> None:
     if view.goal != view.target:
         reached, in_reach = view.win_chance > 0, view.targets[view.goal] > 0
-        say(f"{goal_news(view.target, view.goal, reached=reached, in_reach=in_reach)}.")
+        say(goal_news(view.target, view.goal, reached=reached, in_reach=in_reach))
     say(f"Chance of {view.goal}: {words.odds(view.targets[view.goal])}", "bold")
     standing = words.standing_text(Standing(view.streak, view.saver, assumed=view.assumed))
     say(f"{standing}.")

@@ -5,11 +5,11 @@ from dataclasses import dataclass
 from datetime import date
 
 from picker.contest.clock import DAY
-from picker.contest.goal import goal_news
 from picker.contest.streak import Standing
 from picker.daily import planning, prospects, words
 from picker.daily.desk import Desk
 from picker.daily.watch import absence
+from picker.render.reasons import goal_news
 from picker.render.terminal import say
 from picker.report.today import Batter, Board
 from picker.report.today_text import picks_text
@@ -86,7 +86,7 @@ def show_position(now: Position, before: Position | None = None) -> None:
     show_standing(now, "" if before else "bold")
     if now.goal != now.target:
         reached, in_reach = now.win_chance > 0, now.goal_chance > 0
-        say(f"{goal_news(now.target, now.goal, reached=reached, in_reach=in_reach)}.")
+        say(goal_news(now.target, now.goal, reached=reached, in_reach=in_reach))
     earlier = words.odds(before.goal_chance) if before and before.goal == now.goal else None
     change = f" (it was {earlier})" if earlier not in (None, words.odds(now.goal_chance)) else ""
     say(f"Chance of {now.goal}: {words.odds(now.goal_chance)}{change}, {now.basis}.")

@@ -2,6 +2,13 @@
 
 import numpy as np
 
+from picker.baseball import Table
+
+# The rates to fall back on until past forecasts give better ones.
+BENCH_PASS_CHANCE = 0.75  # for a regular who is left out of the lineup
+BENCH_HIT_CHANCE = 0.25  # for him too, if he comes off the bench and bats
+STARTER_PASS_CHANCE = 0.0015
+
 # One row for each batter near the top of a past day, as forecast walking forward; oldest day first.
 # `p` is always the calibrated chance of a hit given that the pick is not a Pass.
 RECORD = np.dtype(
@@ -20,3 +27,10 @@ RECORD = np.dtype(
         ("hit", "f8"),  # 1, 0, or NaN for a Pass
     ]
 )
+
+
+def with_lineups_known(record: Table) -> Table:
+    """The RECORD as if every lineup were posted before the day's first lock."""
+    known: Table = record[record["started"]]
+    known["start"], known["morning_p"] = 0, np.nan
+    return known

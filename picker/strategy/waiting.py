@@ -1,6 +1,6 @@
-"""What the lineups not yet posted may bring, and what it is worth to wait for them."""
+"""Optimal stopping within a day: commit to a pick at its lock, or wait for later lineups."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 from functools import cache
@@ -10,17 +10,75 @@ from typing import Self
 import numpy as np
 
 from picker.baseball import Floats, Table
-from picker.strategy.candidates import Candidate, leaders, legs_of, table_of
-from picker.strategy.locks import FORESIGHT, Board, moves_of, play_out
-from picker.strategy.moves import PASS, Legs
-from picker.strategy.stakes import Stakes
+from picker.strategy.candidates import Candidate, leaders, probs_of, table_of
+from picker.strategy.outcomes import (
+    PASS,
+    OutcomeValues,
+    PickProbs,
+    outcome_probs,
+    pick_combinations,
+)
 
+# At one lock, the lineups of games that lock up to this many minutes later are out. They come
+# about three hours before a game, and a person needs some time to act on them.
+FORESIGHT = 150
 SCENARIOS = 64
 AWAITED = 8  # leaders among the later games
 ENOUGH_ROWS = 30  # to measure the news from the record
 MINUTE = timedelta(minutes=1)
 # Looks before a lock. By the first, nearly every lineup is out; the last leaves time to act.
 LOOKS = tuple(minutes * MINUTE for minutes in (120, 60, 30, 15))
+
+
+@dataclass(frozen=True, eq=False)
+class LockScenarios:
+    """Many days at once. Every array is [day, batter], with batters in the order of their locks."""
+
+    who: Table  # with the fields batter, game and team
+    locks: Table  # in minutes
+    projected: PickProbs
+    posted: PickProbs
+
+    def seen_at(self, minute: Table | float) -> PickProbs:
+        return self.posted.where(self.locks <= minute + FORESIGHT, self.projected)
+
+
+def play_out(
+    scenarios: LockScenarios, values: OutcomeValues, sizes: Collection[int], otherwise: Floats
+) -> Floats:
+    """The move that each day ends in, at the chances known when it locks.
+
+    At each lock the player commits unless a later entry looks better. One whose lineups are all
+    still to come is credited with what waiting for such lineups has gained, on average, on these
+    days. The last lock is settled first, so that the gain is known.
+    """
+    days, batters = scenarios.locks.shape
+    rows, floor = np.arange(days), float(values.expected(otherwise))
+    endings = np.tile(otherwise, (batters + 1, days, 1))  # for a player still free at each turn
+    for turn in reversed(range(batters)):
+        minute = scenarios.locks[:, turn, None]
+        who, probs = scenarios.who[:, turn:], scenarios.seen_at(minute)[:, turn:]
+        outcomes = np.hstack([outcome_probs(who, probs, size) for size in sizes])
+        turns = turn + np.concatenate(
+            [pick_combinations(batters - turn, size)[:, 0] for size in sizes]
+        )
+        if not len(turns):
+            continue
+        expected, seen = (
+            values.expected(outcomes),
+            (scenarios.locks <= minute + FORESIGHT).sum(axis=1),
+        )
+        unseen = turns >= seen[:, None]
+        continuation = np.where(unseen, expected, floor).max(axis=1, initial=floor)
+        if (waiting := unseen.any(axis=1)).any():
+            continuation[waiting] += (values.expected(endings[seen, rows]) - continuation)[
+                waiting
+            ].mean()
+        best = np.where(unseen, -np.inf, expected).argmax(axis=1)
+        commits = (turns[best] == turn) & (expected[rows, best] >= continuation)
+        endings[turn] = np.where(commits[:, None], outcomes[rows, best], endings[turn + 1])
+    first: Floats = endings[0]
+    return first
 
 
 @dataclass(frozen=True)
@@ -40,11 +98,13 @@ class LineupNews:
             return cls()
         p, passes = record["p"], record["pass_chance"]
         usual = passes[starters].mean(), passes[bench].mean(), p[bench].mean()
-        morning = Legs.of(record["morning_p"][starters], record["morning_pass_chance"][starters])
+        morning = PickProbs.of(
+            record["morning_p"][starters], record["morning_pass_chance"][starters]
+        )
         _, expected = cls(*usual).split(morning)
         return cls(*usual, float(np.std(p[starters] - expected)))
 
-    def split(self, projected: Legs) -> tuple[Floats, Floats]:
+    def split(self, projected: PickProbs) -> tuple[Floats, Floats]:
         """The chance of starting, and p as a starter, that add up to these chances."""
         starts = (self.bench_pass - projected.void) / (self.bench_pass - self.starter_pass)
         starts = np.clip(starts, 1 / SCENARIOS, 1)
@@ -54,51 +114,53 @@ class LineupNews:
 
     def started(self, candidates: Sequence[Candidate], luck: float = 0) -> list[Candidate]:
         """With each likely starter in his lineup, `luck` standard deviations above expectation."""
-        starts, p = self.split(legs_of(table_of(candidates)))
+        starts, p = self.split(probs_of(table_of(candidates)))
         p = np.minimum(p + luck * self.surprise, 1)
         return [
             one._replace(p=chance, pass_chance=self.starter_pass)
-            if likely and not one.confirmed
+            if likely and not one.lineup_posted
             else one
             for one, likely, chance in zip(candidates, starts > 0.5, p.tolist(), strict=True)
         ]
 
-    def scenarios(self, candidates: Sequence[Candidate], origin: datetime) -> Board:
+    def scenarios(self, candidates: Sequence[Candidate], origin: datetime) -> LockScenarios:
         """Equally likely ways for the lineups to turn out, with locks counted from `origin`."""
         candidates = sorted(candidates, key=lambda one: one.locks_at)
         table = table_of(candidates)
-        projected = legs_of(table)
+        projected = probs_of(table)
         starts, p = self.split(projected)
         draws, surprises = _even_draws(len(table))
-        starter = Legs.of(np.clip(p + self.surprise * surprises, 0, 1), np.array(self.starter_pass))
+        starter = PickProbs.of(
+            np.clip(p + self.surprise * surprises, 0, 1), np.array(self.starter_pass)
+        )
         posted = starter.where(
-            draws < starts, Legs(np.zeros(1), np.zeros(1))
+            draws < starts, PickProbs(np.zeros(1), np.zeros(1))
         )  # never a benched one
         locks = [(one.locks_at - origin) / MINUTE for one in candidates]
-        return Board(
+        return LockScenarios(
             np.tile(table, (SCENARIOS, 1)),
             np.tile(locks, (SCENARIOS, 1)),
             projected,
-            projected.where(np.array([one.confirmed for one in candidates]), posted),
+            projected.where(np.array([one.lineup_posted for one in candidates]), posted),
         )
 
 
 def is_out_by(candidate: Candidate, lock: datetime) -> bool:
     """Whether his lineup should be posted in time to act on it before `lock`."""
-    return candidate.confirmed or (candidate.locks_at - lock) / MINUTE <= FORESIGHT
+    return candidate.lineup_posted or (candidate.locks_at - lock) / MINUTE <= FORESIGHT
 
 
-def worth_of_waiting(
-    later: Sequence[Candidate], lock: datetime, stakes: Stakes, news: LineupNews
+def value_of_waiting(
+    later: Sequence[Candidate], lock: datetime, values: OutcomeValues, news: LineupNews
 ) -> float:
     """What the lineups that come after `lock` add to the best entry among the later games."""
     later = leaders(later, AWAITED)
     if all(is_out_by(one, lock) for one in later):
         return 0.0
-    board = news.scenarios(later, lock)
-    blind = np.hstack([moves_of(board.who, board.seen_at(0), size) for size in (1, 2)])
-    informed = play_out(board, stakes, (1, 2), PASS)
-    gain = stakes.worth(informed) - stakes.worth(blind).max(axis=1, initial=stakes.stay)
+    scenarios = news.scenarios(later, lock)
+    blind = np.hstack([outcome_probs(scenarios.who, scenarios.seen_at(0), size) for size in (1, 2)])
+    informed = play_out(scenarios, values, (1, 2), PASS)
+    gain = values.expected(informed) - values.expected(blind).max(axis=1, initial=values.unchanged)
     return max(float(gain.mean()), 0.0)
 
 

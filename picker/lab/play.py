@@ -14,10 +14,11 @@ from picker.contest.streak import Standing
 from picker.errors import PickerError
 from picker.forecast.forecaster import RECORD_DAYS
 from picker.strategy import solver
-from picker.strategy.advice import Adviser, Candidate
-from picker.strategy.future_days import GameDay, draw_days
-from picker.strategy.offers import with_lineups_known
-from picker.strategy.outlook import Outlook
+from picker.strategy.advice import Adviser
+from picker.strategy.candidates import Candidate
+from picker.strategy.future_days import GameDay, sample_days
+from picker.strategy.past_forecasts import with_lineups_known
+from picker.strategy.solver import Outlook
 
 IMAGINED_SEASONS = 2000  # gives the expected best streak to about 0.1
 # With lineups known the time of day plays no part.
@@ -50,7 +51,7 @@ def play_season(record: Table, year: int, target: int = 57) -> PlayedSeason:
         days.append(results)
         standing = after
     picks = [result for results in days for result in results]
-    foreseen = draw_days(calendar, remembered(record, calendar[0].date))
+    foreseen = sample_days(calendar, remembered(record, calendar[0].date))
     return PlayedSeason(
         year=year,
         best_streak=standing.best,
@@ -98,11 +99,11 @@ def expected_best(target: int, days: Floats) -> float:
 
     @cache
     def values_by_days_left(goal: int) -> list[Floats]:
-        return list(solver.induct(goal, days))
+        return list(solver.backward_induction(goal, days))
 
     random, players = np.random.default_rng(0), np.arange(IMAGINED_SEASONS)
     following = solver.successors(longest_possible(0, len(days)))
-    places = np.full(IMAGINED_SEASONS, solver.place(Standing(), target))
+    places = np.full(IMAGINED_SEASONS, solver.state_index(Standing(), target))
     best = np.zeros(IMAGINED_SEASONS, int)
     for left, day in zip(range(len(days), 0, -1), days, strict=True):
         pairs = zip(solver.streak_at(places).tolist(), best.tolist(), strict=True)
