@@ -164,4 +164,4 @@ def test_a_goal_that_is_out_of_reach_too_is_not_named_as_the_goal(advised):
     advised.cli("pass")
     advised.cli("pause", "--until", DAY + timedelta(300))
     for command in ("streak", "odds"):
-        assert "57 is reached and there is no time for a new best" in advised.cli(command)
+        assert "reached 57, and there is no time left for a new best" in advised.cli(command)
