@@ -8,8 +8,8 @@ import pytest
 
 from picker.baseball import APPEARANCE, PITCHER, Contact, Day, Hand, Outcome, Slate
 from picker.forecast.arrays import expit, logit
-from picker.forecast.online import Average, Rating, Regression
-from picker.forecast.ratings import Ratings, order, skills
+from picker.forecast.online import KalmanFilter, Regression, RunningMean
+from picker.forecast.ratings import Ratings, batting_order, priors, skills
 from picker.forecast.sides import Sides
 from tests.forecast_fixtures import LEAGUE, season, seasoned, walked
 
@@ -163,47 +163,53 @@ def test_the_sum_through_the_order_agrees_with_games_played_out(slate):
     bats = np.cumsum(draws > hit + walk, axis=1) - (draws > hit + walk) < 27
     played = ((draws < hit) & bats).reshape(games, 7, 9).any(axis=1).mean(axis=0)
 
-    sides, rates = Sides(slate), np.ones((len(order.TRIPS), len(slate.batters)))
-    summed = order.through_the_order(sides, hit * rates, walk * rates, 0 * rates[0]).p
+    sides, rates = Sides(slate), np.ones((len(batting_order.TRIPS), len(slate.batters)))
+    summed = batting_order.through_the_order(sides, hit * rates, walk * rates, 0 * rates[0]).p
     away = ~slate.batters["home"]
     assert summed[away] == pytest.approx(played[sides.slot[away] - 1], abs=0.015)
 
 
-@pytest.mark.parametrize("term", skills.SPREADS)
+@pytest.mark.parametrize("term", priors.SPREADS)
 def test_every_spread_is_a_valid_covariance(term):
-    spread = skills.spread(term, 1, 1)
+    spread = priors.prior_cov(term, 1, 1)
     assert (np.linalg.eigvalsh(spread) > 0).all() if spread.ndim == 2 else (spread >= 0).all()
 
 
 def test_a_rating_matches_the_textbook_kalman_update():
-    spread, random = skills.spread("batter", 1, 1), np.random.default_rng(0)
-    rating, mean, doubt = Rating(spread, memory=100), np.zeros(len(spread)), spread
+    spread, random = priors.prior_cov("batter", 1, 1), np.random.default_rng(0)
+    rating, mean, covariance = (
+        KalmanFilter(spread, time_constant=100),
+        np.zeros(len(spread)),
+        spread,
+    )
     for today in (10, 30):
-        surprise, information = random.normal(size=(3, 10)), random.random((3, 10))
-        rating.learn(today, *rating.open(np.array([5, 5, 5])), surprise, information)
+        gradient, hessian = random.normal(size=(3, 10)), random.random((3, 10))
+        rating.update(today, *rating.get_or_add(np.array([5, 5, 5])), gradient, hessian)
         kept = np.exp(-20 / 100)
-        doubt = kept**2 * doubt + (1 - kept**2) * spread
-        doubt = np.linalg.inv(np.linalg.inv(doubt) + np.diag(information.sum(axis=0)))
-        mean = kept * mean + doubt @ surprise.sum(axis=0)
-    assert rating.on(30, rating.rows(np.array([5, 6]))) == pytest.approx(
+        covariance = kept**2 * covariance + (1 - kept**2) * spread
+        covariance = np.linalg.inv(np.linalg.inv(covariance) + np.diag(hessian.sum(axis=0)))
+        mean = kept * mean + covariance @ gradient.sum(axis=0)
+    assert rating.predict(30, rating.rows(np.array([5, 6]))) == pytest.approx(
         np.array([mean, 0 * mean]), abs=1e-6
     )
 
 
 def test_a_regression_finds_the_weights_behind_its_data():
-    random, regression = np.random.default_rng(0), Regression(2, 1, spread=1, memory=1000)
+    random, regression = np.random.default_rng(0), Regression(prior_sd=1, time_constant=1000)
     for _ in range(100):
         inputs = random.normal(size=(300, 2))
         happened = random.random(300) < expit(inputs @ [0.5, -0.2])
-        p = expit(inputs @ regression.weights[:, 0])
-        regression.learn_exactly(inputs, happened - p, p * (1 - p))
+        features = {"first": inputs[:, 0], "second": inputs[:, 1]}
+        p = expit(regression.predict(features)[:, 0])
+        regression.learn_exactly(features, happened - p, p * (1 - p))
     assert regression.weights[:, 0] == pytest.approx([0.5, -0.2], abs=0.04)
+    assert regression.predict({"second": np.ones(1)}).item() == regression.weights[1, 0]
 
 
 def test_an_average_starts_from_the_usual_and_follows_its_own_values():
-    average = Average(memory=10, shrinkage=2)
+    average = RunningMean(time_constant=10, prior_weight=2)
     average.learn(1, np.array([7, 7]), np.array([3.0, 5.0]))
-    assert average.of(np.array([7, 8]), usual=1.0).tolist() == [2.5, 1.0]
+    assert average.of(np.array([7, 8]), prior=1.0).tolist() == [2.5, 1.0]
 
 
 @pytest.mark.parametrize("end", [0, 1])

@@ -10,7 +10,7 @@ from tempfile import TemporaryDirectory
 from picker import __version__
 from picker.contest.clock import DAY, contest_day
 from picker.settings import Settings
-from picker.store.cache.checkpoints import Checkpoints, Evidence
+from picker.store.cache.checkpoints import Checkpoints, ForecastSummary
 from picker.store.ledger.backups import Backups
 from picker.store.ledger.db import Clock, Ledger, open_ledger
 from picker.store.memo import Memo, load_memo
@@ -32,8 +32,8 @@ class Desk:
         return Checkpoints(self.settings.cache, self.settings.model)
 
     @property
-    def evidence(self) -> Evidence:
-        return self.checkpoints.evidence(self.today - DAY)
+    def evidence(self) -> ForecastSummary:
+        return self.checkpoints.summary(self.today - DAY)
 
     @property
     def model_version(self) -> str:

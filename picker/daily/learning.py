@@ -7,7 +7,7 @@ from picker.contest.clock import DAY
 from picker.daily.job import Job
 from picker.forecast.catalog import build_model
 from picker.forecast.forecaster import Forecaster
-from picker.store.cache.checkpoints import Evidence
+from picker.store.cache.checkpoints import ForecastSummary
 
 
 def learn(job: Job) -> Forecaster:
@@ -43,5 +43,5 @@ def _restored(job: Job, checkpoint: tuple[date, str] | None) -> Forecaster:
 
 
 def _save(job: Job, forecaster: Forecaster, day: date, fingerprint: Callable[[date], str]) -> None:
-    evidence = Evidence(forecaster.record(), forecaster.correction())
+    evidence = ForecastSummary(forecaster.record(), forecaster.correction())
     job.desk.checkpoints.save(day, fingerprint(day), forecaster.state(), evidence)

@@ -1,1 +1,1 @@
-"""Models of the chance of a hit, and the layers that keep them honest."""
+"""Models of the chance of a hit, and their calibration."""

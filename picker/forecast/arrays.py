@@ -62,9 +62,9 @@ class Index:
         return np.asarray(self._order[places] * (self._sorted[places] == ids))
 
     def add(self, ids: Table) -> Rows:
-        """The rows of `ids`, with new ones at the end for strangers."""
+        """The rows of `ids`, with new ones at the end for ids not met before."""
         rows = self.rows(ids)
-        if strangers := [key for key in dict.fromkeys(ids[rows == 0].tolist()) if key]:
-            self._hold(np.append(self._ids, strangers))
+        if new_ids := [key for key in dict.fromkeys(ids[rows == 0].tolist()) if key]:
+            self._hold(np.append(self._ids, new_ids))
             return self.rows(ids)
         return rows

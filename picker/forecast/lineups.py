@@ -8,24 +8,24 @@ import numpy as np
 from picker.baseball import LINEUP, Day, Floats, Hand, Table, find, find_batters
 from picker.forecast.arrays import Rows, expit, logit, restore_all, state_of
 from picker.forecast.model import State
-from picker.forecast.online import Book, Regression
+from picker.forecast.online import Features, Regression, StateTable
 from picker.forecast.sides import CATCHER, SLOTS, is_batting_pitcher
 
 Rosters = Mapping[int, Collection[int]]
 
-# A batter's starts are counted over each of these numbers of his team's games: first against any
-# starter, then against right-handers and against left-handers.
-MEMORIES = np.array([2.0, 8.0, 50.0, 15.0, 10.0])
+# Time constants, in team games, over which a batter's starts are counted: three against any
+# starter, then one against right-handers and one against left-handers.
+WINDOWS = np.array([2.0, 8.0, 50.0, 15.0, 10.0])
 MONTH, SEASON, BY_HAND = 1, 2, 3
-SLOT_MEMORY = 3.0  # starts
+SLOT_TIME_CONSTANT = 3.0  # starts
 LEAST_CHANCE = 0.12  # of starting, to be projected at all
 GONE_AFTER = 45  # games missed
 LONG_BREAK = 14  # days without news of a team
 MOST_SHIFT = 0.7  # in log-odds, to make a side's chances add up to a lineup
-INPUTS, WEIGHT_SPREAD, MEMORY = 17, 0.3, 500.0  # of the regression; the last in game days
+PRIOR_SD, TIME_CONSTANT = 0.3, 500.0  # of the regression; the second in game days
 
 
-class _Fixtures(NamedTuple):
+class _TeamGames(NamedTuple):
     """Each game twice, once for each team."""
 
     games: Table
@@ -33,8 +33,8 @@ class _Fixtures(NamedTuple):
     faces: Table  # the Hand of the other team's starter
 
     @staticmethod
-    def of(games: Table) -> _Fixtures:
-        return _Fixtures(
+    def of(games: Table) -> _TeamGames:
+        return _TeamGames(
             np.concatenate([games, games]),
             np.concatenate([games["away"], games["home"]]),
             np.concatenate([games["home_throws"], games["away_throws"]]),
@@ -44,7 +44,7 @@ class _Fixtures(NamedTuple):
 class _Candidates(NamedTuple):
     side: Rows
     player: Rows
-    inputs: Floats
+    features: Features
     log_odds: Floats
 
 
@@ -52,20 +52,20 @@ class Lineups:
     """Each team's recent starters, and a regression on who among them starts next."""
 
     def __init__(self) -> None:
-        self._players = Book(
+        self._players = StateTable(
             team=0,
             position=0,
             bats=0,
             missed=0,  # games since he last started
-            starts=np.zeros(len(MEMORIES)),
-            games=np.zeros(len(MEMORIES)),
+            starts=np.zeros(len(WINDOWS)),
+            games=np.zeros(len(WINDOWS)),
             slot=np.zeros(2),  # against right-handers and left-handers
         )
-        self._starts = Regression(INPUTS, 1, WEIGHT_SPREAD, MEMORY)
+        self._starts = Regression(PRIOR_SD, TIME_CONSTANT)
 
     def project(self, games: Table, posted: Table, active: Rosters) -> Table:
         """LINEUP rows for each side that has none among `posted`."""
-        sides, players = _Fixtures.of(games), self._players
+        sides, players = _TeamGames.of(games), self._players
         known = (sides.games["game"][:, None] == posted["game"]) & (
             sides.team[:, None] == posted["team"]
         )
@@ -83,27 +83,27 @@ class Lineups:
         rows["start_chance"] = chance[kept]
         return rows
 
-    def _candidates(self, sides: _Fixtures, active: Rosters) -> _Candidates:
+    def _candidates(self, sides: _TeamGames, active: Rosters) -> _Candidates:
         players = self._players
         team = np.where(players["missed"] < GONE_AFTER, players["team"], 0)
-        rosters = {club: list(roster) for club, roster in active.items() if roster}
-        for club, roster in rosters.items():
-            team[team == club] = 0
-            team[players.rows(np.array(roster))] = club
+        rosters = {team_id: list(roster) for team_id, roster in active.items() if roster}
+        for team_id, roster in rosters.items():
+            team[team == team_id] = 0
+            team[players.rows(np.array(roster))] = team_id
         team[0] = 0
         around = np.flatnonzero(team)
         side, player = np.nonzero(sides.team[:, None] == team[around])
         player = around[player]
         # After a winter he may have left, unless a roster says that he has not.
-        unheard = sides.games["day"][side] - players["day"][player] > LONG_BREAK
-        unsure = unheard & (find(np.array(list(rosters)), sides.team) < 0)[side]
-        inputs, usual = self._inputs(sides, side, player, unheard, unsure)
-        return _Candidates(side, player, inputs, usual + inputs @ self._starts.weights[:, 0])
+        after_break = sides.games["day"][side] - players["day"][player] > LONG_BREAK
+        unsure = after_break & (find(np.array(list(rosters)), sides.team) < 0)[side]
+        features, usual = self._features(sides, side, player, after_break, unsure)
+        return _Candidates(side, player, features, usual + self._starts.predict(features)[:, 0])
 
-    def _inputs(
-        self, sides: _Fixtures, side: Rows, player: Rows, unheard: Table, unsure: Table
-    ) -> tuple[Floats, Floats]:
-        """What bears on starting, and the log-odds to go by until something has been learned."""
+    def _features(
+        self, sides: _TeamGames, side: Rows, player: Rows, after_break: Table, unsure: Table
+    ) -> tuple[Features, Floats]:
+        """The regression's inputs, and the log-odds that it adjusts."""
         players, faces = self._players, sides.faces[side]
         starts, games = players["starts"][player], players["games"][player]
         shares = (starts + 0.3) / (games + 0.5)
@@ -111,27 +111,38 @@ class Lineups:
         by_hand = (starts[hand] + 2 * shares[:, MONTH]) / (games[hand] + 2)
         lately, month, season = logit(0.02 + 0.96 * shares[:, :BY_HAND]).T
         by_hand = np.where(faces == Hand.UNKNOWN, month, logit(0.02 + 0.96 * by_hand))
-        missed = np.where(unheard, 0, players["missed"][player])
+        missed = np.where(after_break, 0, players["missed"][player])
         catcher, played = players["position"][player] == CATCHER, missed == 0
         by_day = ~sides.games["night"][side]
         twice = ((sides.team[:, None] == sides.team).sum(axis=1) > 1)[side]
         bats = players["bats"][player]
-        columns = [
-            *(np.ones(len(player)), lately * ~unheard, month * ~unheard, season, by_hand),
-            *(played, missed == 1, np.log1p(missed), missed * (season > 0) * (missed < 5) / 2),
-            *(catcher * played, by_day * played, by_day * catcher * (2 * played - 1)),
-            *(twice * month, unsure, bats == faces, (bats == faces) * (bats == Hand.LEFT)),
-            1 / (1 + games[:, SEASON]),
-        ]
-        return np.array(columns, float).T, by_hand
+        return {
+            "intercept": np.ones(len(player)),
+            "share lately": lately * ~after_break,
+            "share this month": month * ~after_break,
+            "share this season": season,
+            "share against this hand": by_hand,
+            "started the last game": played,
+            "missed one game": missed == 1,
+            "games missed": np.log1p(missed),
+            "regular due back": missed * (season > 0) * (missed < 5) / 2,
+            "caught the last game": catcher * played,
+            "day game after playing": by_day * played,
+            "catcher in a day game": by_day * catcher * (2 * played - 1),
+            "doubleheader": twice * month,
+            "may have left": unsure,
+            "same hand": bats == faces,
+            "both left-handed": (bats == faces) * (bats == Hand.LEFT),
+            "newcomer": 1 / (1 + games[:, SEASON]),
+        }, by_hand
 
     def learn(self, day: Day) -> None:
-        sides = _Fixtures.of(day.games)
+        sides = _TeamGames.of(day.games)
         starters = day.slate.batters
         starters = starters[~is_batting_pitcher(starters)]
         if not len(starters):
             return
-        side, player, inputs, log_odds = self._candidates(sides, {})
+        side, player, features, log_odds = self._candidates(sides, {})
         if len(side):
             wanted = np.zeros(len(side), [("game", "i8"), ("batter", "i8")])
             wanted["game"], wanted["batter"] = (
@@ -140,24 +151,24 @@ class Lineups:
             )
             p = expit(log_odds)
             started = find_batters(starters, wanted) >= 0
-            self._starts.learn_exactly(inputs, started - p, np.maximum(p * (1 - p), 0.01))
-        self._note(day.date.toordinal(), sides, starters)
+            self._starts.learn_exactly(features, started - p, np.maximum(p * (1 - p), 0.01))
+        self._record_starts(day.date.toordinal(), sides, starters)
 
-    def _note(self, today: int, sides: _Fixtures, starters: Table) -> None:
+    def _record_starts(self, today: int, sides: _TeamGames, starters: Table) -> None:
         players = self._players
         if today - players["day"].max() > LONG_BREAK:
             players.forget(today)
         starters = starters[np.argsort(starters["number"], kind="stable")]
-        rows, places = players.open(starters["batter"])
+        rows, places = players.get_or_add(starters["batter"])
         player = rows[places]
         players.write(player, **{name: starters[name] for name in ("team", "position", "bats")})
         slots, slot = players["slot"][player], starters["slot"][:, None]
         # A start against the other hand says less about where he bats.
-        pull = np.where(_against(starters["throws"])[:, BY_HAND:], 1, 0.25) / SLOT_MEMORY
+        pull = np.where(_against(starters["throws"])[:, BY_HAND:], 1, 0.25) / SLOT_TIME_CONSTANT
         players.write(player, slot=np.where(slots, slots + pull * (slot - slots), slot))
         self._count_games(today, sides, player, starters["throws"])
 
-    def _count_games(self, today: int, sides: _Fixtures, player: Rows, faced: Table) -> None:
+    def _count_games(self, today: int, sides: _TeamGames, player: Rows, faced: Table) -> None:
         """For everybody whose team played, whether he started or not."""
         players = self._players
         plays = players["team"][:, None] == sides.team
@@ -166,7 +177,7 @@ class Lineups:
         games = plays[playing] @ _against(sides.faces)
         starts = np.zeros_like(games)
         np.add.at(starts, np.searchsorted(playing, player), _against(faced))
-        kept = np.exp(-games / MEMORIES)
+        kept = np.exp(-games / WINDOWS)
         players.write(
             playing,
             day=today,
@@ -187,8 +198,8 @@ def _column(faces: Table) -> Rows:
 
 
 def _against(faces: Table) -> Floats:
-    """Which of the MEMORIES a game against that hand counts toward."""
-    counts = np.ones((len(faces), len(MEMORIES)))
+    """Which of the WINDOWS a game against that hand counts toward."""
+    counts = np.ones((len(faces), len(WINDOWS)))
     counts[:, BY_HAND], counts[:, BY_HAND + 1] = faces == Hand.RIGHT, faces == Hand.LEFT
     return counts
 

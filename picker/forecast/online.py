@@ -1,4 +1,6 @@
-"""Three ways to learn a day at a time: running averages, ratings and a regression."""
+"""Estimators that learn one day at a time: running means, a Kalman filter and a regression."""
+
+from collections.abc import Mapping
 
 import numpy as np
 
@@ -6,18 +8,20 @@ from picker.baseball import Floats, Table
 from picker.forecast.arrays import Index, Rows, sums
 from picker.forecast.model import State
 
-FORGET_AFTER = 900  # days unseen: two whole seasons
-FADED = 4  # memories, after which a rating is as good as new
+FORGET_AFTER = 900  # days without a game: two whole seasons
+FADED = 4  # time constants, after which a rating is back at its prior
+
+type Features = Mapping[str, Table]  # a regression's inputs: a column for each name
 
 
-class Book:
-    """A row of arrays for each id. Row 0 is never written, and stands for any stranger."""
+class StateTable:
+    """A row of arrays for each id. Row 0 keeps the defaults, and stands for any unknown id."""
 
     lifetime: float = FORGET_AFTER
 
-    def __init__(self, **blank: Table | float) -> None:
+    def __init__(self, **defaults: Table | float) -> None:
         self._index = Index()
-        self.columns = {name: np.array([value]) for name, value in {"day": 0, **blank}.items()}
+        self.columns = {name: np.array([value]) for name, value in {"day": 0, **defaults}.items()}
 
     def __getitem__(self, name: str) -> Table:
         return self.columns[name]
@@ -28,7 +32,7 @@ class Book:
     def rows(self, ids: Table) -> Rows:
         return self._index.rows(ids)
 
-    def open(self, ids: Table) -> tuple[Rows, Rows]:
+    def get_or_add(self, ids: Table) -> tuple[Rows, Rows]:
         """The distinct rows of `ids`, adding any that are new, and each id's place among them."""
         distinct, places = np.unique(ids, return_inverse=True)
         rows = self._index.add(distinct)
@@ -40,9 +44,9 @@ class Book:
     def write(self, rows: Rows, **values: Table | float) -> None:
         for name, value in values.items():
             column = self.columns[name]
-            blank = column[0].copy()
+            default = column[0].copy()
             column[rows] = value
-            column[0] = blank
+            column[0] = default
 
     def forget(self, today: int) -> None:
         kept = self["day"] >= today - self.lifetime
@@ -57,113 +61,146 @@ class Book:
         self.columns = {name: state[name] for name in self.columns}
 
 
-class Average(Book):
-    """A running mean for each id, which fades over `memory` of its own observations."""
+class RunningMean(StateTable):
+    """An exponentially weighted mean for each id. Both constants count its own observations."""
 
-    def __init__(self, memory: float, shrinkage: float) -> None:
+    def __init__(self, time_constant: float, prior_weight: float) -> None:
         super().__init__(total=0.0, count=0.0)
-        self._memory, self._shrinkage = memory, shrinkage
+        self._time_constant, self._prior_weight = time_constant, prior_weight
 
-    def of(self, ids: Table, usual: Floats | float) -> Floats:
-        """Each mean, after `shrinkage` further observations of `usual`."""
+    def of(self, ids: Table, prior: Floats | float) -> Floats:
+        """Each mean, shrunk toward `prior`."""
         rows = self.rows(ids)
         total, count = self["total"][rows], self["count"][rows]
-        return np.asarray((total + self._shrinkage * usual) / (count + self._shrinkage))
+        return np.asarray((total + self._prior_weight * prior) / (count + self._prior_weight))
 
     def learn(self, today: int, ids: Table, values: Table) -> None:
-        rows, places = self.open(ids)
+        rows, places = self.get_or_add(ids)
         count = np.bincount(places)
-        kept = np.exp(-count / self._memory)
-        total = self["total"][rows] * kept + np.bincount(places, values)
-        self.write(rows, day=today, total=total, count=self["count"][rows] * kept + count)
+        decay = np.exp(-count / self._time_constant)
+        total = self["total"][rows] * decay + np.bincount(places, values)
+        self.write(rows, day=today, total=total, count=self["count"][rows] * decay + count)
 
 
-class Count(Book):
-    """How often each id has been seen, fading over each of several numbers of days."""
+class DecayingCount(StateTable):
+    """How often each id has been seen, decaying with each of several time constants, in days."""
 
-    def __init__(self, *memories: float) -> None:
-        super().__init__(counts=np.zeros(len(memories)))
-        self._memories = np.array(memories)
+    def __init__(self, *time_constants: float) -> None:
+        super().__init__(counts=np.zeros(len(time_constants)))
+        self._time_constants = np.array(time_constants)
 
     def on(self, today: int, rows: Rows) -> Floats:
         days = (today - self["day"][rows])[:, None]
-        return np.asarray(self["counts"][rows] * np.exp(-days / self._memories))
+        return np.asarray(self["counts"][rows] * np.exp(-days / self._time_constants))
 
     def learn(self, today: int, ids: Table) -> None:
-        rows, places = self.open(ids)
+        rows, places = self.get_or_add(ids)
         self.write(rows, day=today, counts=self.on(today, rows) + np.bincount(places)[:, None])
 
 
-class Rating(Book):
-    """Elo with uncertainty: a Kalman filter on several log-odds for each id.
+class KalmanFilter(StateTable):
+    """An extended Kalman filter for each id, whose state is a vector of ratings.
 
-    `spread` is their covariance among all ids, or just the variances if they are independent.
-    Left unobserved, a rating returns to 0 and its uncertainty to `spread` over `memory` days.
+    The state is an Ornstein-Uhlenbeck process: left unobserved, its mean returns to 0 and its
+    covariance to `prior_cov`, with `time_constant` in days. For independent ratings, `prior_cov`
+    is just their variances.
     """
 
-    def __init__(self, spread: Floats, memory: float) -> None:
-        super().__init__(mean=np.zeros(len(spread)), doubt=spread.astype(np.float32))
-        self._spread, self._memory = spread, memory
-        self.lifetime = min(FORGET_AFTER, FADED * memory)
+    def __init__(self, prior_cov: Floats, time_constant: float) -> None:
+        super().__init__(mean=np.zeros(len(prior_cov)), covariance=prior_cov.astype(np.float32))
+        self._prior_cov, self._time_constant = prior_cov, time_constant
+        self.lifetime = min(FORGET_AFTER, FADED * time_constant)
 
-    def _kept(self, today: int, rows: Rows) -> Floats:
-        return np.asarray(np.exp((self["day"][rows] - today) / self._memory))
+    def _decay(self, today: int, rows: Rows) -> Floats:
+        return np.asarray(np.exp((self["day"][rows] - today) / self._time_constant))
 
-    def on(self, today: int, rows: Rows) -> Floats:
-        return np.asarray(self["mean"].take(rows, axis=0) * self._kept(today, rows)[:, None])
+    def predict(self, today: int, rows: Rows) -> Floats:
+        """The mean of each state today."""
+        return np.asarray(self["mean"].take(rows, axis=0) * self._decay(today, rows)[:, None])
 
-    def learn(
-        self, today: int, rows: Rows, places: Rows, surprise: Floats, information: Floats
+    def update(
+        self, today: int, rows: Rows, places: Rows, gradient: Floats, hessian: Floats
     ) -> Floats:
-        """From the log likelihood's slope and curvature by observation. Returns each step."""
-        surprise, information = (
-            sums(places, each, len(rows)).T for each in (surprise, information)
-        )
-        spread = self._spread[..., None]
-        kept = self._kept(today, rows)
-        doubt = self["doubt"].take(rows, axis=0).T.astype(float, order="C")  # ids last is faster
-        doubt -= spread
-        doubt *= kept**2
-        doubt += spread
-        if self._spread.ndim == 1:
-            doubt /= 1 + doubt * information
-            step = (doubt * surprise).T
+        """Takes in each observation's log likelihood, and returns the step in each mean.
+
+        `hessian` is the negated diagonal, which is the observation's precision.
+        """
+        gradient, hessian = (sums(places, each, len(rows)).T for each in (gradient, hessian))
+        # Predict the covariance. Ids run along the last axis, which is faster.
+        prior_cov, decay = self._prior_cov[..., None], self._decay(today, rows)
+        covariance = self["covariance"].take(rows, axis=0).T.astype(float, order="C")
+        covariance -= prior_cov
+        covariance *= decay**2
+        covariance += prior_cov
+        # Update it, one rating at a time, which needs no matrix inverse.
+        if self._prior_cov.ndim == 1:
+            covariance /= 1 + covariance * hessian
+            step = (covariance * gradient).T
         else:
-            explained = np.empty_like(doubt)
-            for skill, seen in enumerate(information):
-                gain = doubt[skill] * np.sqrt(seen / (1 + seen * doubt[skill, skill]))
-                doubt -= np.multiply(gain[:, None], gain, out=explained)
-            step = np.einsum("ijn,jn->ni", doubt, surprise)
-        mean = self["mean"].take(rows, axis=0) * kept[:, None] + step
-        self.write(rows, day=today, mean=mean, doubt=doubt.T)
+            explained = np.empty_like(covariance)
+            for i, precision in enumerate(hessian):
+                gain = covariance[i] * np.sqrt(precision / (1 + precision * covariance[i, i]))
+                covariance -= np.multiply(gain[:, None], gain, out=explained)
+            step = np.einsum("ijn,jn->ni", covariance, gradient)
+        self.write(rows, day=today, mean=self.predict(today, rows) + step, covariance=covariance.T)
         return np.asarray(step)
 
 
 class Regression:
-    """Logistic ridge regressions on shared inputs, kept current by one Newton step a day."""
+    """Logistic ridge regressions on shared features, kept current by one Newton step a day.
 
-    def __init__(self, inputs: int, outputs: int, spread: float, memory: float) -> None:
-        self.weights = np.zeros((inputs, outputs))
-        self._evidence = np.zeros((outputs, inputs, inputs))
-        self._ridge, self._fade = max(spread, 1e-9) ** -2, 1 / memory
+    Each weight has a normal prior around 0. Old days are forgotten with `time_constant`, in days
+    learned. The first day learned fixes the features' names.
+    """
 
-    def learn(self, inputs: Floats, surprise: Floats, information: Floats) -> Floats:
-        """Returns the step in the weights. Treats all rows as equally informative, for speed."""
-        today = information.mean(axis=0)[:, None, None] * (inputs.T @ inputs)
-        self._evidence = (1 - self._fade) * self._evidence + today
-        pull = inputs.T @ surprise - self._fade * self._ridge * self.weights
-        curvature = self._evidence + self._ridge * np.eye(len(self.weights))
-        step = np.linalg.solve(curvature, pull.T[..., None])[..., 0].T
+    def __init__(self, prior_sd: float, time_constant: float, outputs: int = 1) -> None:
+        self._ridge, self._forgetting = max(prior_sd, 1e-9) ** -2, 1 / time_constant
+        self._start([], outputs)
+
+    def _start(self, names: list[str], outputs: int) -> None:
+        self._rows = {name: row for row, name in enumerate(names)}
+        self.weights = np.zeros((len(names), outputs))
+        self._hessian = np.zeros((outputs, len(names), len(names)))
+
+    def predict(self, features: Features) -> Floats:
+        """What these features, which may be only some of them, add to each output's log-odds."""
+        inputs = _matrix(features)
+        if not self._rows:
+            return np.zeros((*inputs.shape[:-1], self.weights.shape[1]))
+        return np.asarray(inputs @ self.weights[[self._rows[name] for name in features]])
+
+    def learn(self, features: Features, gradient: Floats, hessian: Floats) -> Floats:
+        """Returns the change in each row's prediction. Uses the rows' mean hessian, for speed."""
+        inputs = _matrix(features)
+        today = hessian.mean(axis=0)[:, None, None] * (inputs.T @ inputs)
+        return np.asarray(inputs @ self._newton_step(features, inputs.T @ gradient, today))
+
+    def learn_exactly(self, features: Features, gradient: Floats, hessian: Floats) -> None:
+        """For a single output, with each row's own hessian."""
+        root = np.sqrt(hessian)[:, None]
+        inputs = _matrix(features) * root
+        self._newton_step(features, inputs.T @ (gradient[:, None] / root), inputs.T @ inputs)
+
+    def _newton_step(self, features: Features, gradient: Floats, hessian: Floats) -> Floats:
+        if not self._rows:
+            self._start(list(features), self.weights.shape[1])
+        self._hessian = (1 - self._forgetting) * self._hessian + hessian
+        gradient = gradient - self._forgetting * self._ridge * self.weights
+        hessian = self._hessian + self._ridge * np.eye(len(self.weights))
+        step = np.linalg.solve(hessian, gradient.T[..., None])[..., 0].T
         self.weights = self.weights + step
         return np.asarray(step)
 
-    def learn_exactly(self, inputs: Floats, surprise: Floats, information: Floats) -> None:
-        """For a single output, with each row's own information."""
-        root = np.sqrt(information)[:, None]
-        self.learn(inputs * root, surprise[:, None] / root, np.ones((1, 1)))
-
     def state(self) -> State:
-        return {"weights": self.weights, "evidence": self._evidence}
+        names = np.array(list(self._rows), str)
+        return {"features": names, "weights": self.weights, "hessian": self._hessian}
 
     def restore(self, state: State) -> None:
-        self.weights, self._evidence = state["weights"], state["evidence"]
+        self._start(state["features"].tolist(), self.weights.shape[1])
+        self.weights, self._hessian = state["weights"], state["hessian"]
+
+
+def _matrix(features: Features) -> Floats:
+    """The features along the last axis."""
+    columns = np.array(list(features.values()), float)
+    return columns.transpose(*range(1, columns.ndim), 0)

@@ -1,4 +1,4 @@
-"""A slate as lineups that face each other, and a day's plate appearances laid against it."""
+"""A slate arranged as opposing lineups, and a day's plate appearances matched to its rows."""
 
 from dataclasses import dataclass
 from typing import Self
@@ -14,7 +14,7 @@ _LOWEST_TWO_WAY_SLOT = 6  # a pitcher who bats this high is there for his bat
 
 
 def _left(hands: Table, usual: float) -> Floats:
-    """1 for left, 0 for right and the usual share otherwise, less that share."""
+    """A centred indicator of left-handedness, which is 0 for an unknown hand."""
     return np.asarray((hands == Hand.LEFT) * (1 - usual) - (hands == Hand.RIGHT) * usual)
 
 
@@ -32,7 +32,7 @@ def is_batting_pitcher(batters: Table) -> Table:
 
 
 class Sides:
-    """Rows count by their chance of starting, so a projected lineup works like a posted one."""
+    """A side is one team in one game. Its batters are weighted by their chance of starting."""
 
     def __init__(self, slate: Slate) -> None:
         self.today, self.rows = slate.date.toordinal(), slate.batters
@@ -57,7 +57,7 @@ class Sides:
 
 
 @dataclass(frozen=True, eq=False)
-class Turns:
+class PlateAppearances:
     """The plate appearances of games that began that day."""
 
     rows: Table  # APPEARANCE

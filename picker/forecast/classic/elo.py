@@ -51,7 +51,7 @@ class BaseballElo:
 
     def forecast(self, slate: Slate) -> Forecast:
         batters, new_season = slate.batters, slate.date.year != self._year
-        nobody = np.zeros(len(batters), "i8")  # the bullpen is rated as a stranger would be
+        nobody = np.zeros(len(batters), "i8")  # the bullpen is rated as an unknown pitcher
         starter, bullpen = (
             self._elo.expect(_matches(slate.date, batters, pitchers), self._edge, new_season)
             for pitchers in (batters["pitcher"], nobody)

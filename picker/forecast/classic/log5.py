@@ -61,7 +61,7 @@ class Log5:
             today = [np.bincount(each, minlength=len(players)) for each in (rows[hit], rows)]
             tallies = self._tallies[role] = np.array(today, float)
             tallies[:, : before.shape[1]] += before * self._fade
-            tallies[:, 0] = 0  # strangers have no past
+            tallies[:, 0] = 0  # unknown players have no past
         self._trips.learn(day)
 
     def state(self) -> State:

@@ -6,12 +6,15 @@ from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
 from tokenize import TokenError
+from typing import Any
 
 import numpy as np
 
-from picker.baseball import Table
+from picker.baseball import APPEARANCE, GAME, LINEUP, Table
 from picker.errors import PickerError
 from picker.store.files import replacing
+
+DTYPES = {"games": GAME, "lineups": LINEUP, "appearances": APPEARANCE}
 
 
 class DamagedCacheError(PickerError):
@@ -20,6 +23,19 @@ class DamagedCacheError(PickerError):
     def __init__(self, path: Path) -> None:
         super().__init__(f"{path} was damaged and has been removed; `picker run` rebuilds it.")
         self.path = path
+
+
+def with_columns(table: Table, dtype: np.dtype[Any]) -> Table:
+    """A table that another version stored, as `dtype`. Columns it lacks are unknown: NaN or 0."""
+    if table.dtype == dtype:
+        return table
+    converted = np.zeros(len(table), dtype)
+    for name in dtype.names or ():
+        if name in (table.dtype.names or ()):
+            converted[name] = table[name]
+        elif dtype[name].kind == "f":
+            converted[name] = np.nan
+    return converted
 
 
 def write_arrays(path: Path, arrays: Mapping[str, Table], compress: bool = False) -> None:

@@ -10,33 +10,45 @@ from typing import NamedTuple
 
 import numpy as np
 
-from picker import forecast
 from picker.baseball import Table
 from picker.forecast.model import State
 from picker.store.cache.arrays import DamagedCacheError, read_arrays, write_arrays
 from picker.strategy.past_forecasts import RECORD
 
 RECENT_KEPT = 4  # enough to replay a late game from just before its day
+# The code that a checkpoint depends on, besides the games: any change to it means learning again.
+SHAPED_BY = (
+    "baseball.py",
+    "contest",
+    "forecast",
+    "sources/identity.py",
+    "store/cache",
+    "strategy/past_forecasts.py",
+)
+_PACKAGE = Path(__file__).parents[2]
 _RECORD, _CORRECTION = "@record", "@correction"
 
 
-class Evidence(NamedTuple):
-    """What the rule needs from a model, readable without building the model."""
+class ForecastSummary(NamedTuple):
+    """What the strategy needs from a model, readable without building the model."""
 
-    record: Table
-    correction: float
+    record: Table  # the top of past slates
+    correction: float  # how far calibration now moves the best batters' chances
 
 
 @cache
 def _code_checksum() -> str:
-    sources = sorted(Path(forecast.__file__).parent.rglob("*.py"))
-    return f"{zlib.crc32(b''.join(source.read_bytes() for source in sources)):08x}"
+    checksum = 0
+    for path in (_PACKAGE / name for name in SHAPED_BY):
+        for source in sorted(path.rglob("*.py")) if path.is_dir() else [path]:
+            checksum = zlib.crc32(source.read_bytes(), checksum)
+    return f"{checksum:08x}"
 
 
-@lru_cache(maxsize=1)  # the name of a checkpoint settles what it holds
-def _evidence_in(file: Path) -> Evidence:
+@lru_cache(maxsize=1)  # a checkpoint's name determines its contents
+def _summary_in(file: Path) -> ForecastSummary:
     arrays = read_arrays(file, _RECORD, _CORRECTION)
-    return Evidence(arrays[_RECORD], float(arrays[_CORRECTION]))
+    return ForecastSummary(arrays[_RECORD], float(arrays[_CORRECTION]))
 
 
 class Checkpoints:
@@ -66,8 +78,8 @@ class Checkpoints:
         arrays = read_arrays(self._path(day, fingerprint))
         return {name: array for name, array in arrays.items() if not name.startswith("@")}
 
-    def save(self, day: date, fingerprint: str, state: State, evidence: Evidence) -> None:
-        extras = {_RECORD: evidence.record, _CORRECTION: np.array(evidence.correction)}
+    def save(self, day: date, fingerprint: str, state: State, summary: ForecastSummary) -> None:
+        extras = {_RECORD: summary.record, _CORRECTION: np.array(summary.correction)}
         path = self._path(day, fingerprint)
         write_arrays(path, state | extras)
         # Whatever was saved from this day on rests on a history that has since changed.
@@ -78,9 +90,10 @@ class Checkpoints:
             if file not in kept:
                 file.unlink(missing_ok=True)
 
-    def evidence(self, through: date) -> Evidence:
+    def summary(self, through: date) -> ForecastSummary:
+        """From the newest readable checkpoint, even one that an upgrade has outdated."""
         for _, file in self._stored(through):
             with suppress(DamagedCacheError, FileNotFoundError):
-                if (evidence := _evidence_in(file)).record.dtype == RECORD:
-                    return evidence
-        return Evidence(np.empty(0, RECORD), 0.0)
+                if (summary := _summary_in(file)).record.dtype == RECORD:
+                    return summary
+        return ForecastSummary(np.empty(0, RECORD), 0.0)

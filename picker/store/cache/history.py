@@ -1,4 +1,4 @@
-"""Every stored game, as one run of days under one set of ids. All of it can be rebuilt."""
+"""Every stored game, from either source, as one run of days under one set of ids."""
 
 import hashlib
 from collections.abc import Callable, Iterable, Iterator, Mapping
@@ -12,10 +12,16 @@ import numpy as np
 from picker.baseball import Day, GameTables
 from picker.sources.identity import Links
 from picker.sources.retrosheet import Map, read_paths, without_repeats
-from picker.store.cache.arrays import DamagedCacheError, checksum, read_arrays, write_arrays
+from picker.store.cache.arrays import (
+    DTYPES,
+    DamagedCacheError,
+    checksum,
+    read_arrays,
+    with_columns,
+    write_arrays,
+)
 from picker.store.cache.live_games import LiveGames
 
-_TABLES = ("games", "lineups", "appearances")
 _EARLIEST_END = (9, 25)  # month and day
 _MOST_GAMES_APART = 4  # through cancellations and tie-breakers
 
@@ -52,7 +58,7 @@ class History:
 
     def add_season(self, year: int, play: GameTables, whole: bool = True) -> None:
         """Store a season under Retrosheet's ids, in place of any earlier copy."""
-        arrays = dict(zip(_TABLES, play.tables, strict=True), whole=np.array(whole))
+        arrays = dict(zip(DTYPES, play.tables, strict=True), whole=np.array(whole))
         write_arrays(self._file(year), arrays, compress=True)
         if whole:
             self.live.forget(year)
@@ -71,7 +77,8 @@ class History:
         ]
 
     def _archived(self, year: int) -> GameTables:
-        return GameTables(**read_arrays(self._file(year), *_TABLES))
+        tables = read_arrays(self._file(year), *DTYPES)
+        return GameTables(*(with_columns(tables[name], dtype) for name, dtype in DTYPES.items()))
 
     def learned_links(self) -> dict[int, int]:
         if not self._links.exists():

@@ -1,4 +1,4 @@
-"""The log-odds of each skill in one plate appearance: a sum of ratings and of circumstances."""
+"""The chance of each outcome of a plate appearance, as a sum of ratings in log-odds."""
 
 from dataclasses import dataclass
 from functools import partial
@@ -7,14 +7,21 @@ import numpy as np
 
 from picker.baseball import Floats, Table
 from picker.forecast.arrays import expit, sums
-from picker.forecast.online import Rating, Regression
-from picker.forecast.ratings import circumstances, skills
-from picker.forecast.ratings.usage import Bullpens, Habits
-from picker.forecast.sides import CATCHER, SLOTS, Sides, Turns, batting_left, throwing_left
+from picker.forecast.online import Features, KalmanFilter, Regression
+from picker.forecast.ratings import covariates, skills
+from picker.forecast.ratings.usage import Bullpens, UsageFeatures
+from picker.forecast.sides import (
+    CATCHER,
+    SLOTS,
+    PlateAppearances,
+    Sides,
+    batting_left,
+    throwing_left,
+)
 
-CIRCUMSTANCE_MEMORY = 1500.0  # game days
-# The home side plays in its park so often that its players' ratings soak up half the evidence.
-PARK_EVIDENCE = 0.5
+COVARIATE_TIME_CONSTANT = 1500.0  # game days
+# The home players' own ratings absorb part of a park's effect, so its games count for less.
+PARK_PRECISION = 0.5
 STARTER_TRIPS = 3  # any later ones against him are taken to be like the third
 
 
@@ -25,7 +32,7 @@ class Matchups:
     league: Floats
     parts: dict[str, Floats]
     familiarity: Floats  # by trip as well: what facing the starter at that point adds
-    inputs: dict[str, Floats]  # the circumstances that last the whole game
+    covariates: dict[str, Features]  # those that last the whole game
 
     def by_trip(self, starter_stays: Floats) -> tuple[Floats, Floats]:
         """The chances of a hit and of a walk on each trip."""
@@ -40,36 +47,35 @@ class Matchups:
         return hit, walk
 
 
-class Talent:
-    def __init__(self, ratings: dict[str, Rating], spread: float) -> None:
+class SkillModel:
+    def __init__(self, ratings: dict[str, KalmanFilter], covariate_sd: float) -> None:
         self.ratings, self.bullpens = ratings, Bullpens()
-        inputs = sum(circumstances.GROUPS.values())
-        self.circumstances = Regression(inputs, len(skills.SKILLS), spread, CIRCUMSTANCE_MEMORY)
+        self.regression = Regression(covariate_sd, COVARIATE_TIME_CONSTANT, len(skills.SKILLS))
 
-    def matchups(self, sides: Sides, habits: Habits) -> Matchups:
-        rows, weights = sides.rows, circumstances.by_group(self.circumstances.weights)
+    def matchups(self, sides: Sides, usage: UsageFeatures) -> Matchups:
+        rows, effect = sides.rows, self.regression.predict
         rated, home = partial(self._rated, sides.today), rows["home"][:, None] - 0.5
         batter, platoon = rated("batter", rows["batter"]), rated("batter platoon", rows["batter"])
-        inputs = circumstances.of_game(sides, habits, batter)
-        parts = {name: values @ weights[name] for name, values in inputs.items()}
+        inputs = covariates.of_game(sides, usage, batter)
+        parts = {name: effect(features) for name, features in inputs.items()}
         parts["batter"] += batter + rated("batter form", rows["batter"])
         parts["park"] += rated("park", rows["park"]) + rated("home edge", rows["team"]) * home
-        parts["weather"] += rated("park wind", rows["park"]) * circumstances.wind(rows)[:, None]
+        parts["weather"] += rated("park wind", rows["park"]) * covariates.wind(rows)[:, None]
         fielders = self._fielders(sides)
         staff = {"starter": self._starters(sides), "bullpen": self._relievers(sides)}
         for name, (pitcher, split, throws) in staff.items():
             bats, relief = sides.bats_left(throws), np.full(len(rows), name == "bullpen")
-            meeting = circumstances.of_meeting(bats, throws, relief, batter, pitcher)
+            matchup = covariates.of_matchup(bats, throws, relief, batter, pitcher)
             platoons = split * bats[:, None] + platoon * throws[:, None]
-            parts[name] = pitcher + platoons + fielders + meeting @ weights["meeting"]
+            parts[name] = pitcher + platoons + fielders + effect(matchup)
         league = skills.USUAL + rated("league", np.ones(1, int))
         number = sides.slot + SLOTS * np.arange(STARTER_TRIPS)[:, None]
-        familiarity = circumstances.of_number(number, rows["home"]) @ weights["number"]
+        familiarity = effect(covariates.of_sequence(number, rows["home"]))
         return Matchups(league, parts, familiarity, inputs)
 
     def _rated(self, today: int, term: str, ids: Table) -> Floats:
         rating = self.ratings[term]
-        return rating.on(today, rating.rows(ids))
+        return rating.predict(today, rating.rows(ids))
 
     def _fielders(self, sides: Sides) -> Floats:
         catching = np.flatnonzero(sides.rows["position"] == CATCHER)
@@ -97,39 +103,41 @@ class Talent:
             (shares @ left)[team],
         )
 
-    def learn(self, sides: Sides, turns: Turns, matchups: Matchups) -> None:
-        today, terms = sides.today, _terms(sides, turns)
-        opened = {term: self.ratings[term].open(ids) for term, (ids, _) in terms.items()}
+    def learn(self, sides: Sides, played: PlateAppearances, matchups: Matchups) -> None:
+        today, terms = sides.today, _terms(sides, played)
+        opened = {term: self.ratings[term].get_or_add(ids) for term, (ids, _) in terms.items()}
         rated = {
-            term: self.ratings[term].on(today, rows).take(places, axis=0)
+            term: self.ratings[term].predict(today, rows).take(places, axis=0)
             for term, (rows, places) in opened.items()
         }
-        inputs = circumstances.of_turns(turns, matchups.inputs, rated["batter"], rated["pitcher"])
-        log_odds = skills.USUAL + inputs @ self.circumstances.weights
+        features = covariates.of_appearances(
+            played, matchups.covariates, rated["batter"], rated["pitcher"]
+        )
+        log_odds = skills.USUAL + self.regression.predict(features)
         for term, (_, factor) in terms.items():
             log_odds += rated[term] * factor
 
-        successes, tries = skills.tally(turns.rows)
-        chance, counted = expit(log_odds), ~turns.by_pitcher[:, None]
-        surprise = counted * (successes - tries * chance)
-        information = counted * tries * chance * (1 - chance)
-        # What is common to everybody is taken out first, or every rating would chase it at once.
-        league = self.ratings["league"].learn(today, *opened.pop("league"), surprise, information)
-        surprise -= information * league
-        surprise -= information * (inputs @ self.circumstances.learn(inputs, surprise, information))
+        successes, tries = skills.tally(played.rows)
+        chance, counted = expit(log_odds), ~played.by_pitcher[:, None]
+        gradient = counted * (successes - tries * chance)
+        hessian = counted * tries * chance * (1 - chance)
+        # The shared terms are updated first. Otherwise every rating would absorb the same error.
+        league = self.ratings["league"].update(today, *opened.pop("league"), gradient, hessian)
+        gradient -= hessian * league
+        gradient -= hessian * self.regression.learn(features, gradient, hessian)
         for term, where in opened.items():
-            factor, evidence = terms[term][1], PARK_EVIDENCE if term == "park" else 1
-            curvature = information * (evidence * factor**2)
-            self.ratings[term].learn(today, *where, surprise * factor, curvature)
-        self.bullpens.learn(today, turns)
+            factor, weight = terms[term][1], PARK_PRECISION if term == "park" else 1
+            precision = hessian * (weight * factor**2)
+            self.ratings[term].update(today, *where, gradient * factor, precision)
+        self.bullpens.learn(today, played)
 
 
-def _terms(sides: Sides, turns: Turns) -> dict[str, tuple[Table, Floats | float]]:
+def _terms(sides: Sides, played: PlateAppearances) -> dict[str, tuple[Table, Floats | float]]:
     """Whose rating enters each plate appearance, and what it is multiplied by."""
-    rows, catching = turns.rows, sides.rows["position"] == CATCHER
+    rows, catching = played.rows, sides.rows["position"] == CATCHER
     catchers = np.zeros(2 * len(sides.games), np.int64)
     catchers[sides.own[catching]] = sides.rows["batter"][catching]
-    batter = np.where(turns.by_pitcher, 0, rows["batter"])
+    batter = np.where(played.by_pitcher, 0, rows["batter"])
     return {
         "league": (np.ones(len(rows), int), 1),
         "batter": (batter, 1),
@@ -138,8 +146,8 @@ def _terms(sides: Sides, turns: Turns) -> dict[str, tuple[Table, Floats | float]
         "pitcher": (rows["pitcher"], 1),
         "pitcher platoon": (rows["pitcher"], batting_left(rows["bats"])[:, None]),
         "defence": (rows["opponent"], 1),
-        "catcher": (catchers[sides.other[turns.starter]], 1),
+        "catcher": (catchers[sides.other[played.starter]], 1),
         "park": (rows["park"], 1),
         "home edge": (rows["team"], rows["home"][:, None] - 0.5),
-        "park wind": (rows["park"], circumstances.wind(sides.rows)[turns.starter, None]),
+        "park wind": (rows["park"], covariates.wind(sides.rows)[played.starter, None]),
     }

@@ -14,7 +14,7 @@ USUAL_ON_BASE, PITCHER_ON_BASE = 0.32, 0.16
 # inning when ahead, and so more often if it is the better side.
 USUAL_BATTERS, BATTERS_PER_ON_BASE = 38.8, 40.0
 HOME_LOSS, HOME_LOSS_PER_EDGE = 1.85, 8.0
-# The batters beyond a certain share of the usual number are log-logistic.
+# This share of the usual number is certain to bat, and the number beyond it is log-logistic.
 CERTAIN_SHARE, LENGTH_SPREAD = 0.57, 0.16
 BATTERS_PER_RUNNER = 1.3  # that his side loses when he makes an out instead of reaching base
 HOOK_SPREAD = 2.2  # batters, around the starter's expected depth
@@ -22,7 +22,7 @@ LIFT_MIDPOINT, LIFT_SPREAD = 28.0, 3.2  # the batter of the game around whom sub
 MISHAP_CHANCE = 0.001  # of a Pass through an early injury or a suspended game
 
 
-class Game(NamedTuple):
+class GameChances(NamedTuple):
     p: Floats
     pass_chance: Floats
     trips: Floats
@@ -39,7 +39,7 @@ def starter_stays(sides: Sides, depth: Floats) -> Floats:
     return expit((depth + 0.5 - numbers(sides)) / HOOK_SPREAD)
 
 
-def through_the_order(sides: Sides, hit: Floats, walk: Floats, lost_trips: Floats) -> Game:
+def through_the_order(sides: Sides, hit: Floats, walk: Floats, lost_trips: Floats) -> GameChances:
     """Sums, over his trips, the chance that he is still hitless, gets that trip, and hits."""
     number, innings = numbers(sides), sides.rows["innings"] / 9
     on_base = (hit + walk)[:4].mean(axis=0)
@@ -60,4 +60,5 @@ def through_the_order(sides: Sides, hit: Floats, walk: Floats, lost_trips: Float
     ends = -np.diff(comes_up, axis=0, append=0)
     only_walks = (ends * np.cumprod(walk, axis=0)).sum(axis=0)
     p = (hitless * comes_up * hit).sum(axis=0) / (1 - only_walks)
-    return Game(p, only_walks + MISHAP_CHANCE, reaches(batters).sum(axis=0), lineups[sides.other])
+    trips = reaches(batters).sum(axis=0)
+    return GameChances(p, only_walks + MISHAP_CHANCE, trips, lineups[sides.other])
