@@ -1,20 +1,25 @@
+import asyncio
 import email
 import email.policy
 import json
 import socket
 import threading
+import time
 from http.server import BaseHTTPRequestHandler, HTTPServer
 
 import pytest
 from aiosmtpd.controller import Controller
 from click.testing import CliRunner
 
+from picker.chat import notify
+from picker.chat.message import Attachment, Delivery, Message
 from picker.chat.notify import deliver
 from picker.cli.main import cli
 from picker.settings import load_settings
 from tests.diary import Diary
 
 SECRET = "hush-9f3a"
+HELLO = Message("Title", "Body")
 
 
 @pytest.fixture
@@ -24,6 +29,7 @@ def receiver():
             body = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
             if server.status == 200:
                 server.received.append((body["title"], body["message"]))
+            time.sleep(server.delay)
             self.send_response(server.status)
             self.end_headers()
 
@@ -31,7 +37,7 @@ def receiver():
             pass
 
     server = HTTPServer(("127.0.0.1", 0), Handler)
-    server.received, server.status = [], 200
+    server.received, server.status, server.delay = [], 200, 0
     server.url = f"json://127.0.0.1:{server.server_port}/{SECRET}"
     threading.Thread(target=server.serve_forever, args=(0.01,)).start()
     yield server
@@ -42,8 +48,11 @@ def receiver():
 @pytest.fixture
 def mailbox():
     class Mailbox(list):
+        delay = 0
+
         async def handle_DATA(self, _server, _session, envelope):  # noqa: N802
             self.append(email.message_from_bytes(envelope.content, policy=email.policy.default))
+            await asyncio.sleep(self.delay)
             return "250 OK"
 
     with socket.create_server(("127.0.0.1", 0)) as free:
@@ -57,24 +66,49 @@ def mailbox():
 
 
 def test_a_message_arrives_by_email_with_its_text_as_text(mailbox):
-    assert deliver([mailbox.url], "Pick Acuña 78%", "Backup: <b>Díaz</b>.")
-    (message,) = mailbox
-    assert message["Subject"] == "Pick Acuña 78%"
-    body = message.get_body(("html", "plain"))
+    message = Message(
+        "Pick Acuña 78%", "Backup: <b>Díaz</b>.", attachment=Attachment("a.txt", b"x")
+    )
+    assert deliver([mailbox.url], message) is Delivery.DELIVERED
+    (mail,) = mailbox
+    assert mail["Subject"] == "Pick Acuña 78%"
+    body = mail.get_body(("html", "plain"))
     tag = "&lt;b&gt;" if body.get_content_subtype() == "html" else "<b>"
     assert f"{tag}Díaz" in body.get_content()
+    assert [part.get_filename() for part in mail.iter_attachments()] == ["a.txt"]
 
 
 def test_a_message_arrives_over_http_unless_it_is_refused(receiver):
-    assert deliver([receiver.url], "Pass today", "Two\nlines")
+    assert deliver([receiver.url], Message("Pass today", "Two\nlines")) is Delivery.DELIVERED
     receiver.status = 500
-    assert not deliver([receiver.url], "Again", "Lost")
+    assert deliver([receiver.url], HELLO) is Delivery.FAILED
+    assert deliver(["json://127.0.0.1:9"], HELLO) is Delivery.FAILED
     assert receiver.received == [("Pass today", "Two\nlines")]
 
 
 def test_one_dead_destination_does_not_make_the_others_hear_it_twice(receiver):
-    assert deliver([f"json://127.0.0.1:9/{SECRET} {receiver.url}"], "Title", "Body")
+    assert deliver([f"json://127.0.0.1:9/{SECRET} {receiver.url}"], HELLO) is Delivery.DELIVERED
     assert len(receiver.received) == 1
+
+
+@pytest.fixture(params=["SILENCE_SECONDS", "TOTAL_SECONDS"])
+def impatient(request, monkeypatch):
+    monkeypatch.setattr(notify, request.param, 0.3)
+
+
+def test_a_slow_receiver_probably_has_the_message(impatient, receiver, mailbox, caplog):
+    receiver.delay = mailbox.delay = 0.5
+    assert deliver([receiver.url], HELLO) is Delivery.PROBABLY
+    assert deliver([mailbox.url + "&cto=0.4"], HELLO) is Delivery.PROBABLY
+    assert len(receiver.received) == len(mailbox) == 1
+    assert SECRET not in caplog.text
+
+
+@pytest.mark.parametrize("url", ["jsons://{}", "mailto://{}?from=a@example.com&to=b@example.com"])
+def test_a_time_out_before_the_message_is_sent_is_a_failure(impatient, url):
+    with socket.create_server(("127.0.0.1", 0)) as silent:
+        address = f"127.0.0.1:{silent.getsockname()[1]}"
+        assert deliver([url.format(address)], HELLO) is Delivery.FAILED
 
 
 def test_init_asks_its_questions_again_until_they_are_right(tmp_path, receiver):

@@ -5,7 +5,7 @@ from collections.abc import Callable
 import click
 from tzlocal import get_localzone_name
 
-from picker.chat.notify import destinations
+from picker.chat.notify import check_urls
 from picker.cli.common import Number
 from picker.daily.desk import Desk
 from picker.daily.first_steps import Answers
@@ -55,6 +55,6 @@ def ask(desk: Desk) -> Answers:
         f"Apprise URL for messages, such as ntfy://my-topic (Enter to {blank})",
         "",
         show_default=False,
-        value_proc=_checked(lambda answer: destinations([answer])),
+        value_proc=_checked(lambda answer: check_urls([answer])),
     )
     return Answers(target, streak, saver == "unused", zone or None, (url,) if url else None)

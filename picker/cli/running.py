@@ -150,9 +150,9 @@ def status(ctx: click.Context, as_json: bool) -> None:
 
     with desk_to_read() as desk:
         if desk.settings.notify:
-            from picker.chat.notify import destinations
+            from picker.chat.notify import check_urls
 
-            destinations(desk.settings.notify)
+            check_urls(desk.settings.notify)
         view = report.status(desk)
         (print_json if as_json else report.show_status)(view, desk.settings.timezone)
     ctx.exit(0 if view.ok else 1)

@@ -3,7 +3,8 @@
 from collections.abc import Callable
 from typing import NamedTuple
 
-from picker.chat.notify import deliver, destinations
+from picker.chat.message import Delivery, Message
+from picker.chat.notify import check_urls, deliver
 from picker.daily.desk import Desk
 from picker.daily.entering import set_streak
 from picker.errors import PickerError
@@ -33,8 +34,8 @@ def set_up(desk: Desk, answers: Answers, show: Callable[[str], None]) -> None:
     if answers.notify is not None:
         urls = parse_setting("notify", list(answers.notify), "Where to send messages")
     if urls:
-        destinations(urls)
-    failed = bool(urls) and not deliver(urls, *TEST_MESSAGE)
+        check_urls(urls)
+    failed = bool(urls) and deliver(urls, Message(*TEST_MESSAGE)) is Delivery.FAILED
     # URLs are secrets, perhaps kept nowhere else, so only one that works replaces another.
     kept = failed and desk.settings.notify not in ((), urls)
     if answers.notify is not None and not kept:

@@ -7,6 +7,7 @@ from dataclasses import replace
 from datetime import date, timedelta
 from logging.handlers import RotatingFileHandler
 
+from picker.chat.message import Delivery, Message
 from picker.chat.notify import deliver
 from picker.daily.desk import Desk, open_desk
 from picker.daily.job import Job, log
@@ -68,7 +69,8 @@ def _logging(settings: Settings) -> Iterator[None]:
 
 def _sender(settings: Settings, show: Show) -> Callable[[str, str], bool]:
     def send(title: str, body: str) -> bool:
-        delivered = deliver(settings.notify, title, body) if settings.notify else True
+        urls = settings.notify
+        delivered = not urls or deliver(urls, Message(title, body)) is not Delivery.FAILED
         if delivered:
             show(f"{title}\n{body}")
             log.debug("Sent: %s", " | ".join([title, *body.splitlines()]))
