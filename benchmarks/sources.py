@@ -18,7 +18,7 @@ from pathlib import Path
 
 import numpy as np
 
-from picker.baseball import GameStatus, GameTables, Table
+from picker.baseball import TRACKING, GameStatus, GameTables, Table
 from picker.sources.identity import Links, links_from_schedule
 from picker.sources.league import League
 from picker.sources.mlb import MajorLeague
@@ -35,7 +35,7 @@ def both_sources(league: League, first: date, last: date) -> tuple[GameTables, G
     archive = league.past_season(first.year)
     assert archive is not None
     schedule = league.schedule(date(first.year, 1, 1), date(first.year, 12, 31))
-    register = league.register()
+    register = league.register().links
     places = links_from_schedule(Links(register).apply(archive), schedule)
     archive = Links(register | places).apply(archive)
     begun = [
@@ -52,7 +52,7 @@ def both_sources(league: League, first: date, last: date) -> tuple[GameTables, G
 
 def recorded_games(shared: Path) -> tuple[GameTables, GameTables]:
     """Each recorded regular-season final whose season Retrosheet has, from both, row for row."""
-    links = Links(read_register((shared / "data" / "register" / "master.zip").read_bytes()))
+    links = Links(read_register((shared / "data" / "register" / "master.zip").read_bytes()).links)
     seasons: dict[int, GameTables] = {}
     pairs = []
     for file in sorted((shared / "mlb-api" / "feed").glob("final_*.json.gz")):
@@ -87,7 +87,7 @@ def differences(archive: GameTables, live: GameTables) -> Iterator[tuple[str, Ta
     """For each column, which rows differ."""
     for name, ours, theirs in zip(TABLES, archive.tables, live.tables, strict=True):
         assert len(ours) == len(theirs), f"{len(ours)} {name} against the API's {len(theirs)}"
-        for column in ours.dtype.names or ():
+        for column in (name for name in ours.dtype.names or () if name not in TRACKING):
             unknown = np.isnan(ours[column]) & np.isnan(theirs[column])
             yield f"{name}.{column}", (ours[column] != theirs[column]) & ~unknown
 

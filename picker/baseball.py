@@ -152,8 +152,21 @@ APPEARANCE = np.dtype(
         ("swings", "i1"),
         ("whiffs", "i1"),  # misses and foul tips
         ("called_strikes", "i1"),
+        # Only MLB's feeds have these three. Each is NaN when it is not known.
+        ("exit_speed", "f4"),  # mph, of the ball put in play
+        ("launch_angle", "f4"),  # degrees above level
+        ("fastball_speed", "f4"),  # mph, of the last pitch if it was a four-seamer or a sinker
     ]
 )
+TRACKING = ("exit_speed", "launch_angle", "fastball_speed")
+
+
+def blank_appearances(count: int) -> Table:
+    """APPEARANCE rows to fill in: zeros, with no tracking measurements."""
+    appearances = np.zeros(count, APPEARANCE)
+    for column in TRACKING:
+        appearances[column] = np.nan
+    return appearances
 
 
 class BattingLine(NamedTuple):

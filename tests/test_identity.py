@@ -25,7 +25,7 @@ def test_an_id_survives_its_encoding_and_is_negative():
 def test_the_register_links_only_people_with_both_ids():
     files = {"register/data/people-0.csv": PEOPLE, "register/data/names.csv": "other\n"}
     files["register/data/people-f.csv"] = "\ufeffkey_retro,key_mlbam\r\nhomep,503\r\nbad id,504\r\n"
-    assert read_register(zipped(files)) == {encode("away1"): 501, encode("homep"): 503}
+    assert read_register(zipped(files)).links == {encode("away1"): 501, encode("homep"): 503}
 
 
 @pytest.mark.parametrize(
@@ -34,6 +34,13 @@ def test_the_register_links_only_people_with_both_ids():
 def test_a_zip_that_is_not_a_whole_register_is_refused(files):
     with pytest.raises(SourceError, match="not a whole Chadwick register"):
         read_register(zipped(files))
+
+
+def test_the_register_gives_whole_birth_dates_even_without_a_retrosheet_id():
+    people = "key_mlbam,key_retro,birth_year,birth_month,birth_day\n"
+    people += "501,away1,1990,6,12\n502,,2004,2,29\n503,home1,1991,,\n504,,1991,2,30\n"
+    births = read_register(zipped({"people-0.csv": people})).births
+    assert births == {501: date(1990, 6, 12), 502: date(2004, 2, 29)}
 
 
 def test_links_change_known_ids_and_leave_the_rest():

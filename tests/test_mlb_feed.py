@@ -1,10 +1,11 @@
 from datetime import date
-from math import isnan
+from math import isnan, nan
 
 import pytest
 
 from picker.baseball import (
     DESIGNATED_HITTER,
+    TRACKING,
     BattingLine,
     Contact,
     GameStatus,
@@ -55,7 +56,7 @@ def test_a_final_gives_lines_and_tables_with_each_batter_facing_the_other_sides_
         )
     ]
     assert score.play.lineups["batter"].tolist() == [*range(101, 110), *range(201, 210)]
-    assert score.play.appearances.tolist()[0] == (
+    assert score.play.appearances.tolist()[0][:-3] == (
         *(GAME, DAY, 3, AWAY, HOME, False, False, 1, 1, 101, HOME_PITCHER, Hand.RIGHT, Hand.LEFT),
         *(Outcome.SINGLE, Contact.LINE_DRIVE, 6, 4, 2, 1),
     )
@@ -65,6 +66,22 @@ def test_a_final_gives_lines_and_tables_with_each_batter_facing_the_other_sides_
         2,
     )
     assert Player(102, "Number 102", Hand.SWITCH, Hand.RIGHT) in score.players
+
+
+@pytest.mark.parametrize(
+    ("kind", "speed", "hit", "expected"),
+    [
+        ("FF", 95.5, {"launchSpeed": 101.5, "launchAngle": -12}, [101.5, -12, 95.5]),
+        ("SL", 85.0, {"launchSpeed": 80}, [80, nan, nan]),
+        ("SI", 955, {"launchSpeed": 0, "launchAngle": "steep"}, [nan, nan, nan]),
+    ],
+)
+def test_tracking_comes_from_the_last_pitch_unless_it_is_absurd(kind, speed, hit, expected):
+    single = play(101, "single", "BX")
+    single["playEvents"][-1] |= {"pitchData": {"startSpeed": speed}, "hitData": hit}
+    single["playEvents"][-1]["details"]["type"] = {"code": kind}
+    (measured,) = read([single]).play.appearances[list(TRACKING)].tolist()
+    assert measured == pytest.approx(expected, nan_ok=True)
 
 
 def test_walks_bunts_and_absence_are_passes_but_a_sacrifice_fly_is_not():

@@ -110,7 +110,7 @@ def test_a_game_is_revealed_as_the_clock_passes(at, season, listings):
     assert (seen(1)[0], seen(4)[0]) == (GameStatus.PLAYING, GameStatus.FINAL)
     played = season.appearances[season.appearances["game"] == first.game]
     assert 0 < len(seen(1)[3].play.appearances) < len(played)
-    assert seen(4)[3].play.appearances.tolist() == played.tolist()
+    assert seen(4)[3].play.appearances.tobytes() == played.tobytes()
     assert sum(line.plate_appearances for line in seen(4)[3].lines.values()) == len(played)
 
 
@@ -142,7 +142,11 @@ def test_it_knows_its_own_people_and_publishes_only_finished_years(at, season):
     roster = league.roster(int(leadoff["team"]))
     assert leadoff["batter"] in roster
     assert len({player.name for player in league.players(roster | {1})}) == 26
-    assert (league.past_season(YEAR), league.register(), league.roster(1)) == (None, {}, set())
+    assert (league.past_season(YEAR), league.register(), league.roster(1)) == (
+        None,
+        ({}, {}),
+        set(),
+    )
     assert league.opening_day(YEAR).toordinal() == leadoff["day"]
     with pytest.raises(SourceError, match="no game 7"):
         league.box_score(7)

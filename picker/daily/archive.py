@@ -50,7 +50,7 @@ def link_identities(job: Job) -> None:
     if not years or (memo.linked_archive == _checksum(history) and not overdue):
         return
     if _has_unlinked_players(history, years[-job.past_seasons :]):
-        history.add_links(job.league.register())
+        history.add_links(job.league.register().links)
     newest = history.season(years[-1])
     ids, counts = np.unique([newest.games["park"], newest.games["home"]], return_counts=True)
     if (counts[ids < 0] >= HOME_PARK_GAMES).any():

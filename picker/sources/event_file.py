@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from picker.baseball import APPEARANCE, GAME, LINEUP, PITCHER, GameTables, Hand, Outcome
+from picker.baseball import GAME, LINEUP, PITCHER, GameTables, Hand, Outcome, blank_appearances
 from picker.errors import PickerError
 from picker.sources.event_info import READERS, conditions, is_regular_season, read_date
 from picker.sources.notation import NotationError, between, count_pitches, read_play, side_used
@@ -151,7 +151,7 @@ class _Game:
 
     def appearances(self, game: Mapping[str, Any], home: int) -> np.ndarray:
         columns = np.array(self.plays, "i8").reshape(-1, len(_PLAYED)).T
-        plays = np.zeros(len(self.pitches), APPEARANCE)
+        plays = blank_appearances(len(self.pitches))
         for name, column in zip(_PLAYED, columns, strict=True):
             plays[name] = column
         plays["game"], plays["day"], plays["park"] = game["game"], game["day"], game["park"]

@@ -39,7 +39,8 @@ class Links:
     def __call__(self, ids: Table) -> Table:
         distinct, inverse = np.unique(ids, return_inverse=True)
         places = find(self._from, distinct)
-        return np.where(places < 0, distinct, self._to[places])[inverse]
+        linked: Table = np.where(places < 0, distinct, self._to[places])[inverse]
+        return linked
 
     def apply(self, play: GameTables) -> GameTables:
         tables = [table.copy() for table in play.tables]

@@ -54,6 +54,11 @@ class BoxScore:
     players: list[Player]
 
 
+class Register(NamedTuple):
+    links: dict[int, int]  # MLB's id for each of Retrosheet's player ids
+    births: dict[int, date]  # by MLB's id
+
+
 class League(Protocol):
     """Every method raises SourceError when it cannot answer."""
 
@@ -76,5 +81,5 @@ class League(Protocol):
     def past_season(self, year: int) -> GameTables | None:
         """A whole finished season under its archive's ids, or None if it is not published."""
 
-    def register(self) -> dict[int, int]:
-        """The league's id for each of the archive's player ids."""
+    def register(self) -> Register:
+        """Who is who between Retrosheet and MLB, and when each was born."""

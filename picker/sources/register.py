@@ -4,22 +4,23 @@ import csv
 import io
 import re
 import zipfile
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from contextlib import suppress
+from datetime import date
 from operator import itemgetter
 
-from picker.sources.league import SourceError
+from picker.sources.league import Register, SourceError
 from picker.sources.retrosheet import UNREADABLE_ZIP
 from picker.sources.retrosheet_ids import encode
 
 MOST_UNPACKED_BYTES = 2**30  # about ten times the real one
 _PEOPLE = re.compile(r"(.*/)?people(-\w+)?\.csv")
+_BIRTH = ("birth_year", "birth_month", "birth_day")
 _MLB_ID = re.compile(r"[1-9]\d{0,11}")
 
 
-def read_register(data: bytes) -> dict[int, int]:
-    """MLB's id for each encoded Retrosheet id."""
-    links: dict[int, int] = {}
+def read_register(data: bytes) -> Register:
+    register = Register({}, {})
     try:
         with zipfile.ZipFile(io.BytesIO(data)) as archive:
             files = [file for file in archive.infolist() if _PEOPLE.fullmatch(file.filename)]
@@ -27,18 +28,25 @@ def read_register(data: bytes) -> dict[int, int]:
                 raise SourceError("The player register unpacks to more than the limit of 1 GB.")
             for file in files:
                 with io.TextIOWrapper(archive.open(file), "utf-8-sig", "replace", "") as text:
-                    links.update(_links(text))
+                    _add_people(register, text)
     except (*UNREADABLE_ZIP, csv.Error, IndexError):
-        links.clear()
-    if not links:
+        register.links.clear()
+    if not register.links:
         raise SourceError("The download is not a whole Chadwick register. Check its URL setting.")
-    return links
+    return register
 
 
-def _links(lines: Iterable[str]) -> Iterator[tuple[int, int]]:
+def _add_people(register: Register, lines: Iterable[str]) -> None:
     rows = filter(None, csv.reader(lines))
     header = next(rows, [])
-    for retrosheet, mlb in map(itemgetter(*map(header.index, ("key_retro", "key_mlbam"))), rows):
-        if retrosheet and _MLB_ID.fullmatch(mlb):
-            with suppress(ValueError):  # no event file could hold such an id
-                yield encode(retrosheet), int(mlb)
+    ids = itemgetter(*map(header.index, ("key_retro", "key_mlbam")))
+    birth = [header.index(name) for name in _BIRTH if name in header]
+    for row in rows:
+        retrosheet, mlb = ids(row)
+        if _MLB_ID.fullmatch(mlb):
+            if retrosheet:
+                with suppress(ValueError):  # no event file could hold such an id
+                    register.links[encode(retrosheet)] = int(mlb)
+            with suppress(ValueError, OverflowError):  # not known in full
+                year, month, day = (int(row[column]) for column in birth)
+                register.births[int(mlb)] = date(year, month, day)

@@ -8,7 +8,7 @@ from typing import TypeVar
 from picker.baseball import GameTables, Player
 from picker.errors import PickerError
 from picker.sources.http import MEGABYTE, Client, NotFoundError
-from picker.sources.league import BoxScore, Listing, SourceError
+from picker.sources.league import BoxScore, Listing, Register, SourceError
 from picker.sources.mlb.feed import read_feed
 from picker.sources.mlb.fields import MALFORMED, Json, array, read_player, whole
 from picker.sources.mlb.schedule import read_schedule
@@ -103,7 +103,7 @@ class MajorLeague:
             raise SourceError(f"Retrosheet's {name} holds no games of {year}. Try again later.")
         return seasons[year]
 
-    def register(self) -> dict[int, int]:
+    def register(self) -> Register:
         return read_register(self._register.zip("the player register", "", MOST_REGISTER_BYTES))
 
 

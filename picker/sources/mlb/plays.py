@@ -3,10 +3,11 @@
 from collections.abc import Mapping, Sequence
 from datetime import datetime
 from itertools import pairwise
+from math import nan
 
 import numpy as np
 
-from picker.baseball import APPEARANCE, Contact, Hand, Outcome, Player, Table
+from picker.baseball import APPEARANCE, TRACKING, Contact, Hand, Outcome, Player, Table
 from picker.sources.mlb.box import Batter
 from picker.sources.mlb.fields import Json, moment, read_hand, whole
 from picker.sources.notation import count_pitches, side_used
@@ -44,6 +45,7 @@ _TRAJECTORIES = {
 # MLB's pitch calls in Retrosheet's letters. U, a pitch of unknown kind, stands for any other.
 _CALLS = {call: call for call in "BCFHIKLMOPQRSTXY"} | {"*B": "B", "W": "S", "D": "X", "E": "X"}
 _COLUMNS = ["home", "inning", "slot", "batter", "pitcher", "bats", "throws", "outcome", "contact"]
+_FASTBALLS = ("FF", "SI", "FT")  # four-seamer, sinker, and the sinker's former code
 
 
 def ruling_pending(plays: Sequence[Json]) -> bool:
@@ -83,10 +85,12 @@ def read_appearances(
         where = (home, whole(about["inning"], highest=99), slots[home][batter])
         who = (batter, whole(matchup["pitcher"]["id"]))
         hands = (side_used(read_hand(matchup, "batSide"), throws), throws)
-        rows.append((*where, *who, *hands, outcome, _contact(outcome, pitches)))
+        rows.append(
+            (*where, *who, *hands, outcome, _contact(outcome, pitches), *_tracking(pitches))
+        )
         calls.append("".join(map(_call, pitches)))
     appearances = np.zeros(len(rows), APPEARANCE)
-    appearances[_COLUMNS] = rows or np.zeros(0)
+    appearances[[*_COLUMNS, *TRACKING]] = rows or np.zeros(0)
     count_pitches(appearances, calls)
     for home, batters in enumerate(sides):
         _charge_strikeouts(appearances, bool(home), batters, players)
@@ -103,6 +107,26 @@ def _contact(outcome: Outcome, pitches: Sequence[Json]) -> Contact:
     if not pitches or (outcome >= Outcome.STRIKEOUT and outcome is not Outcome.SAC_FLY):
         return Contact.NONE
     return _TRAJECTORIES.get(pitches[-1].get("hitData", {}).get("trajectory"), Contact.NONE)
+
+
+def _tracking(pitches: Sequence[Json]) -> tuple[float, float, float]:
+    last = pitches[-1] if pitches else None
+    fastball = _at(last, "details", "type", "code") in _FASTBALLS
+    return (
+        _measured(_at(last, "hitData", "launchSpeed"), 1, 125),
+        _measured(_at(last, "hitData", "launchAngle"), -90, 90),
+        _measured(_at(last, "pitchData", "startSpeed"), 60, 110) if fastball else nan,
+    )
+
+
+def _at(value: Json, *keys: str) -> Json:
+    for key in keys:
+        value = value.get(key) if isinstance(value, dict) else None
+    return value
+
+
+def _measured(value: Json, lowest: float, highest: float) -> float:
+    return value if type(value) in (int, float) and lowest <= value <= highest else nan
 
 
 def _charge_strikeouts(

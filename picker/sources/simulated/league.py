@@ -8,7 +8,7 @@ import numpy as np
 
 from picker.baseball import EASTERN, Day, Floats, GameTables, Player, find_batters
 from picker.errors import PickerError
-from picker.sources.league import BoxScore, Listing, SourceError
+from picker.sources.league import BoxScore, Listing, Register, SourceError
 from picker.sources.simulated.calendar import IDS_A_YEAR, opening_day
 from picker.sources.simulated.listings import Listings
 from picker.sources.simulated.names import MOST_TEAMS
@@ -96,5 +96,5 @@ class SimulatedLeague:
     def past_season(self, year: int) -> GameTables | None:
         return self.season(year) if year < self._clock().astimezone(EASTERN).year else None
 
-    def register(self) -> dict[int, int]:
-        return {}
+    def register(self) -> Register:
+        return Register({}, {})

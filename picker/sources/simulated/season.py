@@ -5,13 +5,13 @@ from dataclasses import dataclass
 import numpy as np
 
 from picker.baseball import (
-    APPEARANCE,
     DESIGNATED_HITTER,
     LINEUP,
     Contact,
     GameTables,
     Outcome,
     Table,
+    blank_appearances,
 )
 from picker.sources.simulated import habits
 from picker.sources.simulated.calendar import Calendar, draw_calendar
@@ -127,7 +127,7 @@ def _bat(
     side, turn = side[order], turn[order]
     game, batter, pitcher = side // 2, batters[side, turn], pitchers[side, turn]
 
-    plays = np.zeros(len(side), APPEARANCE)
+    plays = blank_appearances(len(side))
     resumed = games["suspended"][game] & (outs[side, turn] >= habits.OUTS_AT_SUSPENSION)
     plays["game"], plays["park"] = games["game"][game], games["park"][game]
     plays["day"] = np.where(resumed, calendar.resumes_on[game], games["day"][game])

@@ -55,7 +55,10 @@ class Talents:
         self.teams = invent_teams(rng, list(range(FIRST_TEAM, FIRST_TEAM + teams)))
         self.players = {
             FIRST_PLAYER + place: Player(
-                FIRST_PLAYER + place, name, Hand(self.bats[place]), Hand(self.throws[place])
+                FIRST_PLAYER + place,
+                name,
+                Hand(int(self.bats[place])),
+                Hand(int(self.throws[place])),
             )
             for place, name in enumerate(player_names(rng, people))
         }
