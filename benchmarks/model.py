@@ -22,7 +22,7 @@ from picker.baseball import find_batters
 from picker.contest.grading import score_day
 from picker.forecast.forecaster import WARM_UP_SEASONS, Calibrated, Forecaster
 from picker.forecast.ratings import Ratings
-from picker.sources.retrosheet_ids import decode
+from picker.sources.retrosheet.ids import decode
 from picker.store.cache.history import History
 
 TUNING, HELD_OUT = range(2015, 2020), range(2021, 2025)

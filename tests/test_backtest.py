@@ -15,7 +15,7 @@ from picker.lab.models import ModelSpec
 from picker.lab.scorecard import scorecard
 from picker.lab.walk import Walker
 from picker.sources.retrosheet import read_paths
-from picker.sources.retrosheet_ids import encode
+from picker.sources.retrosheet.ids import encode
 from picker.store.cache.history import History
 from tests.lab_fixtures import figures, refusal, run, season, stored, taught
 

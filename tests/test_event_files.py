@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 from picker.baseball import Contact, Hand, Outcome, batting_lines
 from picker.errors import PickerError
 from picker.sources.retrosheet import read_paths
-from picker.sources.retrosheet_ids import decode, encode
+from picker.sources.retrosheet.ids import decode, encode
 from tests.event_samples import event_text, parse, same
 
 DAY = date(2024, 4, 9).toordinal()

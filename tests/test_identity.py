@@ -8,7 +8,7 @@ from picker.sources.identity import Links, links_from_schedule
 from picker.sources.league import SourceError
 from picker.sources.mlb.schedule import read_schedule
 from picker.sources.register import read_register
-from picker.sources.retrosheet_ids import decode, encode
+from picker.sources.retrosheet.ids import decode, encode
 from tests.event_samples import event_text, parse, zipped
 from tests.mlb_samples import entry, schedule
 

@@ -10,7 +10,7 @@ from picker.forecast.forecaster import Forecaster
 from picker.forecast.ratings import Ratings
 from picker.forecast.sides import is_batting_pitcher
 from picker.sources.retrosheet import read_paths
-from picker.sources.retrosheet_ids import decode
+from picker.sources.retrosheet.ids import decode
 
 
 @pytest.fixture(scope="module")

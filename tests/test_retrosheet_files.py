@@ -6,7 +6,7 @@ import pytest
 
 from picker.baseball import Hand
 from picker.errors import PickerError
-from picker.sources.retrosheet import MOST_FILE_BYTES, read_paths, read_zip
+from picker.sources.retrosheet.files import MOST_FILE_BYTES, read_paths, read_zip
 from tests.event_samples import ROSTER, event_text, parse, same, season_zip, zipped
 
 EVENTS = event_text(

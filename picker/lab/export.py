@@ -8,7 +8,7 @@ from picker.baseball import Table
 from picker.lab.backtest import Backtest
 from picker.lab.scorecard import dates_of
 from picker.sources.identity import Links
-from picker.sources.retrosheet_ids import decode
+from picker.sources.retrosheet.ids import decode
 
 
 def write_forecasts(test: Backtest, links: Links, path: Path) -> None:

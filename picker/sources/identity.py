@@ -7,7 +7,7 @@ import numpy as np
 
 from picker.baseball import GameStatus, GameTables, Table, find
 from picker.sources.league import Listing
-from picker.sources.retrosheet_ids import decode, encode
+from picker.sources.retrosheet.ids import decode, encode
 
 # Retrosheet's ids and MLB's, as of 2024. Later teams and parks are linked by `links_from_schedule`.
 _TEAMS = {

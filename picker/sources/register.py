@@ -10,8 +10,8 @@ from datetime import date
 from operator import itemgetter
 
 from picker.sources.league import Register, SourceError
-from picker.sources.retrosheet import UNREADABLE_ZIP
-from picker.sources.retrosheet_ids import encode
+from picker.sources.retrosheet.files import UNREADABLE_ZIP
+from picker.sources.retrosheet.ids import encode
 
 MOST_UNPACKED_BYTES = 2**30  # about ten times the real one
 _PEOPLE = re.compile(r"(.*/)?people(-\w+)?\.csv")

@@ -10,7 +10,7 @@ import numpy as np
 from picker.baseball import APPEARANCE, TRACKING, Contact, Hand, Outcome, Player, Table
 from picker.sources.mlb.box import Batter
 from picker.sources.mlb.fields import Json, moment, read_hand, whole
-from picker.sources.notation import count_pitches, side_used
+from picker.sources.retrosheet.notation import count_pitches, side_used
 
 _OUTCOMES = {
     event: outcome

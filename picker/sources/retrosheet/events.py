@@ -9,9 +9,15 @@ import numpy as np
 
 from picker.baseball import GAME, LINEUP, PITCHER, GameTables, Hand, Outcome, blank_appearances
 from picker.errors import PickerError
-from picker.sources.event_info import READERS, conditions, is_regular_season, read_date
-from picker.sources.notation import NotationError, between, count_pitches, read_play, side_used
-from picker.sources.retrosheet_ids import encode
+from picker.sources.retrosheet.ids import encode
+from picker.sources.retrosheet.info import READERS, conditions, is_regular_season, read_date
+from picker.sources.retrosheet.notation import (
+    NotationError,
+    between,
+    count_pitches,
+    read_play,
+    side_used,
+)
 
 Hands = Mapping[int, tuple[int, int]]  # how each player bats and throws
 

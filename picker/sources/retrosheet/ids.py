@@ -3,7 +3,7 @@
 import re
 from functools import lru_cache
 
-from picker.sources.notation import NotationError
+from picker.sources.retrosheet.notation import NotationError
 
 # Twelve base-38 digits, the length of a game id, just fit a 64-bit integer.
 _DIGITS = " 0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZ-"

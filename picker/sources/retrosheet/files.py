@@ -17,9 +17,9 @@ import numpy as np
 
 from picker.baseball import GameTables
 from picker.errors import PickerError
-from picker.sources.event_file import HANDS, Hands, fault, read_event_file
-from picker.sources.notation import NotationError
-from picker.sources.retrosheet_ids import encode
+from picker.sources.retrosheet.events import HANDS, Hands, fault, read_event_file
+from picker.sources.retrosheet.ids import encode
+from picker.sources.retrosheet.notation import NotationError
 
 MOST_FILE_BYTES = 64 * 2**20  # a team's season is under 1 MB, a season's zip under 3
 MOST_UNPACKED_BYTES = 2 * 2**30  # a season unpacks to about 12 MB

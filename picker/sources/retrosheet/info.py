@@ -8,8 +8,8 @@ from math import nan
 from typing import Any
 
 from picker.limits import YEARS
-from picker.sources.notation import NotationError, between
-from picker.sources.retrosheet_ids import encode
+from picker.sources.retrosheet.ids import encode
+from picker.sources.retrosheet.notation import NotationError, between
 
 Info = Mapping[str, Any]
 
