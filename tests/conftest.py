@@ -12,7 +12,7 @@ from tests.diary import DAY, FIRST_DAY, Diary, at
 
 SHARED = Path(__file__).parents[2] / "shared"
 NOWHERE = "http://127.0.0.1:9"
-URL_VARIABLES = ("PICKER_MLB_URL", "PICKER_RETROSHEET_URL", "PICKER_REGISTER_URL")
+URL_VARIABLES = [f"PICKER_{name}_URL" for name in ("MLB", "RETROSHEET", "REGISTER", "TELEGRAM")]
 
 
 @pytest.fixture(autouse=True, scope="session")
@@ -92,3 +92,6 @@ def warm_state(running_standin, tmp_path_factory):
 @pytest.fixture
 def replay(standin, warm_state, tmp_path):
     return Replay(standin, shutil.copytree(warm_state, tmp_path / "state"))
+
+
+pytest_plugins = ["tests.ntfy_server", "tests.telegram_mock"]
