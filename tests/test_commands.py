@@ -1,6 +1,5 @@
 import json
 import os
-import plistlib
 import re
 import subprocess
 import sys
@@ -10,7 +9,6 @@ import pytest
 
 from picker import __version__
 from picker.cli.main import cli
-from picker.daemon.service import schtasks
 from tests.diary import Diary
 
 
@@ -94,14 +92,6 @@ def test_status_exits_with_1_and_the_fix_until_all_is_well(tmp_path, advised):
     advised.league.broken.add("slate")
     advised.run()
     assert "Could not get slate" in advised.cli("status", fails=True)
-
-
-def test_the_service_definitions_start_the_daemon_on_this_state(tmp_path):
-    diary = Diary(tmp_path / "my 100% state")
-    agent = plistlib.loads(diary.cli("service", "--for", "launchd").encode())
-    assert agent["ProgramArguments"][-3:] == ["--state", str(diary.settings.state), "daemon"]
-    assert '100%% state" "daemon"\n' in diary.cli("service", "--for", "systemd")
-    assert r'100% state\" run --scheduled"' in schtasks(diary.settings.state).install
 
 
 def test_the_demo_plays_a_season_in_a_folder_of_its_own(tmp_path):

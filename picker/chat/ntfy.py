@@ -111,7 +111,7 @@ class Ntfy:
                 _check(response)
             return response.status != 200
 
-        private = self._login and self._client.request(f"{self._url}/auth", is_private)
+        private = bool(self._login) and self._client.request(f"{self._url}/auth", is_private)
         return self._login if private else {}
 
     def read(self, cursor: str | None, wait_seconds: float) -> tuple[list[Reply], str | None]:

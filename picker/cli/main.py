@@ -14,14 +14,14 @@ from typing import Any
 import click
 
 from picker import __version__
-from picker.cli import entering, lab, reviewing, running
+from picker.cli import entering, lab, reviewing, running, service
 from picker.cli.common import STATE
 from picker.errors import PickerError
 
 SECTIONS = {
     "Each day": [reviewing.today, reviewing.why, *entering.COMMANDS],
     "Review": reviewing.COMMANDS,
-    "Running it": running.COMMANDS,
+    "Running it": [*running.COMMANDS, service.service],
     "The lab": lab.COMMANDS,
 }
 

@@ -1,7 +1,5 @@
 """Commands that set picker up and keep it running."""
 
-import os
-import sys
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -115,30 +113,6 @@ def daemon() -> None:
 
 
 @click.command()
-@click.option(
-    "--for",
-    "system",
-    type=click.Choice(["systemd", "launchd", "schtasks"]),
-    default={"darwin": "launchd", "win32": "schtasks"}.get(sys.platform, "systemd"),
-    help="By default this system's.",
-)
-def service(system: str) -> None:
-    """Print a service definition and the command that installs it.
-
-    Example: picker service
-    """
-    from picker.daemon.service import SERVICES
-
-    definition, install = SERVICES[system](settings().state)
-    click.echo(definition, nl=False)
-    click.echo(f"\nInstall it with:\n\n{install}", err=True)
-    unseen = [name for name in os.environ if name.startswith("PICKER_") and name != "PICKER_STATE"]
-    if unseen:
-        names = ", ".join(sorted(unseen))
-        click.echo(f"\nThe service reads config.toml, not this shell's {names}.", err=True)
-
-
-@click.command()
 @json_option
 @click.pass_context
 def status(ctx: click.Context, as_json: bool) -> None:
@@ -179,4 +153,4 @@ def import_(paths: tuple[Path, ...], as_json: bool) -> None:
         click.echo(f"{year}: {games:,} games, {appearances:,} plate appearances{part}")
 
 
-COMMANDS: list[click.Command] = [demo, init, run, daemon, service, status, import_]
+COMMANDS: list[click.Command] = [demo, init, run, daemon, status, import_]
