@@ -69,11 +69,13 @@ class GameStatus(StrEnum):
 
 
 class Weather(NamedTuple):
-    """As in `GAME`."""
+    """The first three fields are those of `GAME`. The others are MLB's words, or empty."""
 
     temperature: float = math.nan
     wind: float = 0.0
     indoors: bool = False
+    sky: str = ""  # such as "Partly Cloudy", "Drizzle" or "Roof Closed"
+    wind_text: str = ""  # such as "9 mph, L To R"
 
 
 class Player(NamedTuple):
@@ -81,6 +83,7 @@ class Player(NamedTuple):
     name: str
     bats: Hand = Hand.UNKNOWN
     throws: Hand = Hand.UNKNOWN
+    pitcher: bool = False  # by his primary position; a two-way player is not
 
 
 class Team(NamedTuple):
@@ -240,7 +243,7 @@ def batting_lines(appearances: Table, wanted: Table) -> Table:
 
 @dataclass(frozen=True, eq=False)
 class Slate:
-    """The batters who may start on a day, an SLATE_ROW each."""
+    """The batters who may start on a day, a SLATE_ROW each."""
 
     date: datetime.date
     batters: Table

@@ -34,6 +34,12 @@ def trickle(handler):
         handler.wfile.write(b" ")
 
 
+def drip_headers(handler):
+    handler.wfile.write(b"HTTP/1.1 200 OK\r\nSlow: ")
+    while not handler.server.closing.wait(0.01):
+        handler.wfile.write(b"a")
+
+
 class _Handler(BaseHTTPRequestHandler):
     def do_GET(self):
         self.arrived = time.monotonic()

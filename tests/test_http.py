@@ -4,12 +4,12 @@ from contextlib import closing
 
 import pytest
 
-from picker.sources.http import MEGABYTE, Client, NotFoundError, Patience
+from picker.sources.http import MEGABYTE, Client, NotFoundError, Timeouts
 from picker.sources.league import SourceError
 from tests.event_samples import zipped
-from tests.scripted_server import drop, hang, reply, scripted_server, trickle
+from tests.scripted_server import drip_headers, drop, hang, reply, scripted_server, trickle
 
-BRISK = Patience(back_off=0.001)
+BRISK = Timeouts(back_off=0.001)
 GOOD = reply({"fine": True})
 FAULTS = {
     "500": reply(status=500),
@@ -30,8 +30,8 @@ def server():
         yield running
 
 
-def get(url, per_second=1000, patience=BRISK):
-    with closing(Client(url, per_second, patience)) as client:
+def get(url, per_second=1000, timeouts=BRISK):
+    with closing(Client(url, per_second, timeouts)) as client:
         return client.json("the scores", "/scores")
 
 
@@ -55,7 +55,7 @@ def test_a_fault_is_retried_three_times_and_then_told_in_one_line_without_secret
     assert len(server.requests) == 8
 
 
-@pytest.mark.parametrize(("status", "kind"), [(404, NotFoundError), (403, SourceError)])
+@pytest.mark.parametrize(("status", "kind"), [(404, NotFoundError), (400, SourceError)])
 def test_a_refusal_is_not_retried(server, status, kind):
     server.answers = [reply(status=status)]
     with pytest.raises(SourceError, match=f"HTTP {status}") as error:
@@ -64,13 +64,18 @@ def test_a_refusal_is_not_retried(server, status, kind):
 
 
 @pytest.mark.parametrize(
-    ("fault", "patience", "message"),
-    [(hang, Patience(silence=0.1), "in time"), (trickle, Patience(answer=0.05), "too slowly")],
+    ("fault", "timeouts", "message"),
+    [
+        (hang, Timeouts(silence=0.1), "in time"),
+        (trickle, Timeouts(answer=0.05), "too slowly"),
+        (drip_headers, Timeouts(answer=0.05), "too slowly"),
+        (trickle, Timeouts(slowest_bytes=1, longest_answer=0.05), "too slowly"),
+    ],
 )
-def test_a_hang_and_a_trickle_are_given_up_on(server, fault, patience, message):
+def test_a_hang_and_a_trickle_are_given_up_on(server, fault, timeouts, message):
     server.answers = [fault, fault, GOOD]
     with pytest.raises(SourceError, match=message):
-        get(server.url, patience=patience)
+        get(server.url, timeouts=timeouts)
 
 
 def test_a_server_that_is_gone_cannot_be_reached():
@@ -96,6 +101,16 @@ def test_a_redirect_is_followed_but_not_round_in_circles(server):
     with pytest.raises(SourceError, match="leads nowhere"):
         get(server.url)
     assert len(server.requests) == 2 + 6
+
+
+def test_the_body_of_a_redirect_is_not_read(server):
+    def endless(handler):
+        reply(status=302, Location="/elsewhere", Content_Length=10**12)(handler)
+        hang(handler)
+
+    server.answers = [endless, GOOD]
+    assert get(server.url, timeouts=Timeouts(answer=2)) == {"fine": True}
+    assert server.requests[1].path == "/elsewhere"
 
 
 def test_retries_keep_to_the_pace(server):

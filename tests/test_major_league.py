@@ -1,12 +1,12 @@
 from contextlib import closing
-from datetime import date
+from datetime import date, datetime
 
 import pytest
 from hypothesis import given, settings
 
 from benchmarks.sources import both_sources, differences, recorded_games
 from picker.baseball import BattingLine, GameStatus, Hand, Player
-from picker.sources.league import SourceError
+from picker.sources.league import BlockedError, SourceError
 from picker.sources.mlb import MajorLeague
 from tests.event_samples import event_text, parse, same, season_zip
 from tests.mlb_samples import GAME, damaged, entry, feed, nine, person, play, recorded, schedule
@@ -20,6 +20,7 @@ QUESTIONS = {
     "slate": lambda league: league.slate(DAY),
     "box score": lambda league: league.box_score(GAME),
     "players": lambda league: league.players([1]),
+    "teams": lambda league: league.teams(2024),
     "roster": lambda league: league.roster(111),
 }
 
@@ -68,7 +69,8 @@ def test_a_damaged_schedule_gives_sound_listings_or_a_source_error(answering, an
     except SourceError:
         return
     for listing in listings:
-        assert (listing.game, listing.starts_at.hour) == (GAME, 23)
+        assert listing.game == GAME
+        assert listing.starts_at.hour == 23 or not listing.time_set
         assert [starter.id for starter in listing.home.lineup] in ([], [*range(201, 210)])
         assert all(starter.name.isprintable() for starter in listing.home.lineup)
 
@@ -81,7 +83,8 @@ def test_a_damaged_feed_never_gives_a_wrong_final_line(answering, answer):
     except SourceError:
         return
     if score.status is GameStatus.FINAL:
-        assert score.lines == {101: BattingLine(1, 1, 1), 201: BattingLine(1, sac_flies=1)}
+        true = {101: BattingLine(1, 1, 1), 201: BattingLine(1, sac_flies=1)}
+        assert score.lines == {who: true[who] for who in true.keys() - score.unreadable}
 
 
 def test_players_are_asked_for_in_batches(answering, server):
@@ -94,17 +97,60 @@ def test_players_are_asked_for_in_batches(answering, server):
     assert [len(batch) for batch in asked] == [100, 100, 50]
 
 
-def test_only_a_404_means_that_a_season_is_not_published(answering):
+def test_only_a_404_or_403_means_that_a_season_is_not_published(answering):
     assert answering([b"", 404]).past_season(2024) is None
+    assert answering([b"", 403]).past_season(2024) is None
     assert same(answering([season_zip(event_text())]).past_season(2024), parse(event_text()))
     wrong = {
-        "HTTP 403": [b"", 403],
+        "HTTP 400": [b"", 400],
         "no games of 2024": [season_zip(event_text(day="2023/04/09"))],
         "2024BOS.EVA, line": [season_zip(event_text()[:400])],
     }
     for message, answer in wrong.items():
         with pytest.raises(SourceError, match=message):
             answering(answer).past_season(2024)
+
+
+@pytest.mark.parametrize("ask", QUESTIONS.values(), ids=QUESTIONS)
+def test_http_406_says_to_run_at_home_and_is_not_retried(answering, server, ask):
+    with pytest.raises(BlockedError, match=r"^MLB refuses .* at home\.$"):
+        ask(answering([b"", 406]))
+    assert len(server.requests) == 1
+
+
+def test_a_range_of_days_is_asked_for_without_hydration(answering, server):
+    assert len(answering([schedule(entry())]).schedule(DAY, DAY)) == 1
+    assert "hydrate" not in server.requests[0].path
+
+
+def test_a_schedule_of_endless_entries_is_refused(answering):
+    with pytest.raises(SourceError):
+        answering([schedule(entry(), *[{}] * 20_000)]).slate(DAY)
+
+
+def test_a_season_that_fails_costs_no_other(server):
+    def by_year(handler):
+        year = handler.path[-11:-7]
+        status = {"2021": 400, "2024": 403}.get(year, 200)
+        reply(season_zip(event_text(day=f"{year}/04/09")), status)(handler)
+
+    server.answers = [by_year]
+    with league_at(server.url) as league:
+        seasons = dict(league.past_seasons(range(2020, 2025)))
+    assert list(seasons) == [*range(2020, 2025)]
+    assert (type(seasons[2021]), seasons[2024]) == (SourceError, None)
+    assert same(seasons[2023], parse(event_text(day="2023/04/09")))
+
+
+def test_the_stand_in_gives_its_time_its_teams_and_who_is_a_pitcher(standin):
+    now = "2024-06-26T07:00:00-04:00"
+    standin.control(now=now)
+    with league_at(standin.url) as league:
+        assert league.server_time() is None
+        assert (111, "Boston Red Sox", "BOS") in league.teams(2024)
+        assert league.server_time() == datetime.fromisoformat(now)
+        pitchers = {player.name: player.pitcher for player in league.players([660271, 543037])}
+    assert pitchers == {"Shohei Ohtani": False, "Gerrit Cole": True}
 
 
 def test_what_mlb_does_not_know_yet_is_not_an_error(answering):

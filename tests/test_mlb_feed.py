@@ -188,8 +188,6 @@ def test_the_box_score_is_trusted_over_plays_that_disagree_and_those_are_not_lea
     [
         feed([]),
         feed([play(101, "single")], scored=[]),
-        feed([play(101, "single")], "U", scored=[]),
-        feed([play(101, "single"), play(102, "single")], scored=[play(101, "single")]),
         feed([], scored=[play(101, "single")], **RESUMED),
         feed([play(101, "single")]) | {"gamePk": 0},
     ],
@@ -200,11 +198,49 @@ def test_a_feed_with_missing_data_is_never_graded(answer):
 
 
 def test_a_count_left_out_is_zero_only_if_the_line_adds_up_without_it():
-    answer = feed([play(101, "sac_fly")])
+    answer = feed([play(101, "sac_fly"), play(102, "single")])
     leadoff = answer["liveData"]["boxscore"]["teams"]["away"]["players"]["ID101"]
     del leadoff["stats"]["batting"]["sacFlies"]
-    with pytest.raises(ValueError, match="sacrifice fly"):
-        read_feed(GAME, answer)
+    assert read_feed(GAME, answer).unreadable == {101}
+
+
+@pytest.mark.parametrize(
+    "spoil",
+    [
+        lambda players: players.pop("ID102"),
+        lambda players: players.update(ID102=None),
+        lambda players: players["ID102"].pop("stats"),
+        lambda players: players["ID102"]["stats"].update(batting={}),
+        lambda players: players["ID102"]["stats"]["batting"].update(hits=None),
+        lambda players: players["ID102"]["stats"]["batting"].update(plateAppearances=0),
+    ],
+)
+def test_a_missing_line_costs_only_that_batters_grade(spoil):
+    answer = feed([play(101, "single"), play(102, "single")])
+    spoil(answer["liveData"]["boxscore"]["teams"]["away"]["players"])
+    score = read_feed(GAME, answer)
+    assert (score.lines, score.unreadable, score.complete) == ({101: ONE_HIT}, {102}, False)
+    assert score.play.appearances[["batter", "slot"]].tolist() == [(101, 1), (102, 2)]
+    assert score.play.lineups["batter"].tolist() == [*range(101, 110), *range(201, 210)]
+
+
+def test_an_unknown_event_costs_only_that_batters_plays_until_the_game_is_read_again():
+    plays = [play(101, "single"), play(102, "field_out"), play(103, "single")]
+    score = read([*plays[:2], play(103, "new_kind_of_hit")], scored=plays)
+    assert (score.lines[103], score.unreadable, score.complete) == (ONE_HIT, set(), False)
+    assert score.play.appearances["batter"].tolist() == [101, 102]
+
+
+@pytest.mark.parametrize("key", ["venue", "weather", "players", "probablePitchers"])
+def test_a_null_in_the_games_details_costs_no_line_and_no_play(key):
+    answer = feed([play(101, "single")])
+    answer["gameData"][key] = None
+    score = read_feed(GAME, answer)
+    assert (score.lines, len(score.play.appearances), score.complete) == ({101: ONE_HIT}, 1, True)
+
+
+def test_a_game_in_progress_gives_the_lines_so_far():
+    assert read([play(101, "single"), play(102, None, complete=False)], "I").lines == {101: ONE_HIT}
 
 
 def test_every_recorded_feed_adds_up_to_its_teams_totals(shared):
@@ -219,7 +255,7 @@ def test_every_recorded_feed_adds_up_to_its_teams_totals(shared):
     }
     for name, answer in feeds.items():
         score, (kind, day, *_) = read_feed(answer["gamePk"], answer), name.split("_")
-        assert score.status is statuses[kind]
+        assert (score.status, score.complete) == (statuses[kind], True)
         assert score.lines == lines_by_batter(score.play.appearances)
         if kind != "preview":
             assert score.play.games["day"] == date.fromisoformat(day).toordinal()

@@ -38,9 +38,12 @@ def test_an_entry_gives_its_game_teams_and_probables():
         ("D", "Final", "Postponed", GameStatus.POSTPONED),
         ("C", "Final", "Cancelled", GameStatus.CANCELLED),
         ("Z", "Final", "Final", GameStatus.UNKNOWN),
+        ("Z", "Live", "In Progress", GameStatus.UNKNOWN),
+        ("Z", "Preview", "Something New", GameStatus.SCHEDULED),
+        ("Z", "Live", "Warmup", GameStatus.SCHEDULED),
     ],
 )
-def test_the_status_comes_from_the_coded_state_alone(code, abstract, detailed, status):
+def test_the_status_comes_from_the_coded_state_if_that_is_known(code, abstract, detailed, status):
     given = {"codedGameState": code, "abstractGameState": abstract, "detailedState": detailed}
     assert listed(status=given).status is status
 
@@ -102,7 +105,9 @@ def test_a_pitcher_who_bats_has_been_the_designated_hitter_since_2022(year, posi
     ],
 )
 def test_wind_counts_only_when_it_blows_out_or_in(condition, wind, weather):
-    assert listed(weather={"condition": condition, "temp": "70", "wind": wind}).weather == weather
+    assert listed(
+        weather={"condition": condition, "temp": "70", "wind": wind}
+    ).weather == weather._replace(sky=condition, wind_text=wind)
 
 
 @pytest.mark.parametrize("weather", [{}, None, {"temp": "0"}, {"temp": "warm"}])
@@ -113,6 +118,28 @@ def test_missing_weather_is_not_known(weather):
 def test_other_kinds_of_game_and_a_malformed_entry_leave_the_rest_of_the_day():
     entries = entry(gameType="S"), entry(gamePk=1, teams=None), None, entry(gamePk=2)
     assert [listing.game for listing in read_schedule(schedule(*entries))] == [2]
+
+
+def test_a_malformed_entry_is_told_from_a_removed_game():
+    day = date(2024, 4, 9)
+    listings = read_schedule(schedule(entry(gamePk=1, teams=None), entry(gamePk=2)))
+    assert [listings.may_hide(day, game) for game in (1, 3)] == [True, False]
+    listings = read_schedule(schedule(entry(gamePk=None), entry(gamePk=2)))
+    assert [listings.may_hide(each, 3) for each in (day, date(2024, 4, 10))] == [True, False]
+
+
+@pytest.mark.parametrize("odd", [None, "?", [], {"id": "?"}, 10**30])
+@pytest.mark.parametrize(
+    "key", ["venue", "status", "gameNumber", "scheduledInnings", "weather", "lineups", "gameDate"]
+)
+def test_an_odd_field_leaves_the_game_on_the_slate(key, odd):
+    morning = datetime(2024, 4, 9, 13, tzinfo=UTC)
+    (listing,) = read_schedule(schedule(entry(**{key: odd})), morning)
+    assert (listing.status, listing.time_set) == (GameStatus.SCHEDULED, key != "gameDate")
+
+
+def test_a_listing_names_its_park():
+    assert listed(venue={"id": 3, "name": "Fenway Park"}).park_name == "Fenway Park"
 
 
 def test_names_carry_no_control_characters():

@@ -83,7 +83,7 @@ def _tables(listings: Sequence[Listing], known: Mapping[int, Player]) -> tuple[T
         start = eastern_minutes(each.date, each.starts_at)
         when = (each.game, day, each.park, each.number, start, each.night, each.innings)
         teams = (each.home.team.id, each.away.team.id)
-        game_rows.append((*when, *each.weather, *teams, *pitchers, *throws, False))
+        game_rows.append((*when, *each.weather[:3], *teams, *pitchers, *throws, False))
         lineup_rows += [
             (each.game, day, side.team.id, who.id, slot, who.position, bats, True, 1.0)
             for side in (each.away, each.home)

@@ -8,8 +8,17 @@ from math import nan
 import numpy as np
 
 from picker.baseball import APPEARANCE, TRACKING, Contact, Hand, Outcome, Player, Table
-from picker.sources.mlb.box import Batter
-from picker.sources.mlb.fields import Json, moment, read_hand, whole
+from picker.sources.mlb.box import BoxBatter
+from picker.sources.mlb.fields import (
+    LINEUP_SIZE,
+    Json,
+    at,
+    items,
+    moment,
+    read_hand,
+    readable,
+    whole,
+)
 from picker.sources.retrosheet.notation import count_pitches, side_used
 
 _OUTCOMES = {
@@ -49,56 +58,64 @@ _FASTBALLS = ("FF", "SI", "FT")  # four-seamer, sinker, and the sinker's former 
 
 
 def ruling_pending(plays: Sequence[Json]) -> bool:
-    return any(str(_event(play)).startswith("os_ruling_pending") for play in plays)
+    return any(_event(play).startswith("os_ruling_pending") for play in plays)
 
 
-def _event(play: Json) -> Json:
-    return play.get("result", {}).get("eventType")
+def _event(play: Json) -> str:
+    return str(at(play, "result", "eventType"))
 
 
 def completed(plays: Sequence[Json]) -> list[Json]:
-    """The plate appearances: not the batter still up, nor an inning that a runner ended."""
-    return [play for play in plays if play["about"]["isComplete"] and _event(play) in _OUTCOMES]
+    """The plate appearances that can be read: not the batter still up, nor a runner's out."""
+    return readable(_checked, (play for play in plays if _event(play) in _OUTCOMES))
+
+
+def _checked(play: Json) -> Json:
+    about = play["about"]
+    if not about["isComplete"] or type(about["isTopInning"]) is not bool:
+        raise ValueError("not a finished plate appearance")
+    whole(about["inning"], highest=99)
+    for role in ("batter", "pitcher"):
+        whole(play["matchup"][role]["id"])
+    return play
 
 
 def _pitches(play: Json) -> list[Json]:
-    return [event for event in play.get("playEvents", ()) if event.get("isPitch")]
+    return [event for event in items(play.get("playEvents")) if at(event, "isPitch")]
 
 
 def decided_at(play: Json) -> datetime:
     """By its last pitch, as a plate appearance can begin before a suspension and end after it."""
-    times = [pitch["startTime"] for pitch in _pitches(play)[-1:] if "startTime" in pitch]
-    return max(map(moment, [play["about"]["startTime"], *times]))
+    times = [at(each, "startTime") for each in (play["about"], *_pitches(play)[-1:])]
+    return max(readable(moment, times))
 
 
 def read_appearances(
-    plays: Sequence[Json], sides: Sequence[list[Batter]], players: Mapping[int, Player]
+    plays: Sequence[Json], sides: Sequence[list[BoxBatter]], players: Mapping[int, Player]
 ) -> Table:
     """From `completed` plays and each side's batters, away first. The caller fills in the game."""
     slots = [{batter.id: batter.slot for batter in batters} for batters in sides]
-    rows, calls = [], []
+    rows, calls, slot = [], [], [0, 0]
     for play in plays:
         about, matchup, pitches = play["about"], play["matchup"], _pitches(play)
-        home = {True: 0, False: 1}[about["isTopInning"]]
-        batter, outcome = whole(matchup["batter"]["id"]), _OUTCOMES[_event(play)]
+        home = not about["isTopInning"]
+        batter, outcome = matchup["batter"]["id"], _OUTCOMES[_event(play)]
+        slot[home] = slots[home].get(batter) or slot[home] % LINEUP_SIZE + 1
         throws = min(read_hand(matchup, "pitchHand"), Hand.RIGHT)
-        where = (home, whole(about["inning"], highest=99), slots[home][batter])
-        who = (batter, whole(matchup["pitcher"]["id"]))
+        who = (home, about["inning"], slot[home], batter, matchup["pitcher"]["id"])
         hands = (side_used(read_hand(matchup, "batSide"), throws), throws)
-        rows.append(
-            (*where, *who, *hands, outcome, _contact(outcome, pitches), *_tracking(pitches))
-        )
+        rows.append((*who, *hands, outcome, _contact(outcome, pitches), *_tracking(pitches)))
         calls.append("".join(map(_call, pitches)))
     appearances = np.zeros(len(rows), APPEARANCE)
     appearances[[*_COLUMNS, *TRACKING]] = rows or np.zeros(0)
     count_pitches(appearances, calls)
-    for home, batters in enumerate(sides):
-        _charge_strikeouts(appearances, bool(home), batters, players)
+    for side, batters in enumerate(sides):
+        _charge_strikeouts(appearances, bool(side), batters, players)
     return appearances
 
 
 def _call(pitch: Json) -> str:
-    return _CALLS.get(pitch.get("details", {}).get("call", {}).get("code"), "U")
+    return _CALLS.get(str(at(pitch, "details", "call", "code")), "U")
 
 
 def _contact(outcome: Outcome, pitches: Sequence[Json]) -> Contact:
@@ -106,23 +123,17 @@ def _contact(outcome: Outcome, pitches: Sequence[Json]) -> Contact:
         return Contact.BUNT
     if not pitches or (outcome >= Outcome.STRIKEOUT and outcome is not Outcome.SAC_FLY):
         return Contact.NONE
-    return _TRAJECTORIES.get(pitches[-1].get("hitData", {}).get("trajectory"), Contact.NONE)
+    return _TRAJECTORIES.get(str(at(pitches[-1], "hitData", "trajectory")), Contact.NONE)
 
 
 def _tracking(pitches: Sequence[Json]) -> tuple[float, float, float]:
     last = pitches[-1] if pitches else None
-    fastball = _at(last, "details", "type", "code") in _FASTBALLS
+    fastball = at(last, "details", "type", "code") in _FASTBALLS
     return (
-        _measured(_at(last, "hitData", "launchSpeed"), 1, 125),
-        _measured(_at(last, "hitData", "launchAngle"), -90, 90),
-        _measured(_at(last, "pitchData", "startSpeed"), 60, 110) if fastball else nan,
+        _measured(at(last, "hitData", "launchSpeed"), 1, 125),
+        _measured(at(last, "hitData", "launchAngle"), -90, 90),
+        _measured(at(last, "pitchData", "startSpeed"), 60, 110) if fastball else nan,
     )
-
-
-def _at(value: Json, *keys: str) -> Json:
-    for key in keys:
-        value = value.get(key) if isinstance(value, dict) else None
-    return value
 
 
 def _measured(value: Json, lowest: float, highest: float) -> float:
@@ -130,15 +141,17 @@ def _measured(value: Json, lowest: float, highest: float) -> float:
 
 
 def _charge_strikeouts(
-    appearances: Table, home: bool, batters: list[Batter], players: Mapping[int, Player]
+    appearances: Table, home: bool, batters: list[BoxBatter], players: Mapping[int, Player]
 ) -> None:
     """Plays name whoever struck out, but the box score charges a batter who left at two strikes."""
 
-    def turns(batter: Batter) -> Table:
+    def turns(batter: BoxBatter) -> Table:
         return np.flatnonzero((appearances["batter"] == batter.id) & (appearances["home"] == home))
 
     for left, entered in pairwise(batters):
-        if left.slot != entered.slot or len(turns(left)) >= left.line.plate_appearances:
+        if left.slot != entered.slot or not left.line or not entered.line:
+            continue
+        if len(turns(left)) >= left.line.plate_appearances:
             continue
         if len(his := turns(entered)) > entered.line.plate_appearances:
             first = appearances[his[0]]

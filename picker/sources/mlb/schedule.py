@@ -1,44 +1,41 @@
 """MLB's schedule, read into listings."""
 
-import logging
 from contextlib import suppress
-from datetime import date
+from datetime import UTC, date, datetime, time
 
-from picker.baseball import PITCHER, GameStatus, Team
-from picker.sources.league import LineupPlayer, Listing, Side
-from picker.sources.mlb.fields import (
-    LINEUP_SIZE,
-    MALFORMED,
-    Json,
-    array,
-    batting_position,
-    moment,
-    read_name,
-    read_status,
-    read_weather,
-    text,
-    whole,
-)
+from picker.baseball import EASTERN, PITCHER, GameStatus
+from picker.sources.league import LineupPlayer, Listing, Schedule, Side
+from picker.sources.mlb import fields
+from picker.sources.mlb.fields import LINEUP_SIZE, MALFORMED, Json, array, at, number, text, whole
 
-_log = logging.getLogger(__name__)
+MOST_ENTRIES = 10_000  # a year has about 3,000, spring training included
+_NOON = time(12, tzinfo=EASTERN)
 
 
-def read_schedule(schedule: Json) -> list[Listing]:
-    """The regular-season entries. A malformed one is left out, unless all of them are."""
+def read_schedule(schedule: Json, now: datetime | None = None) -> Schedule:
+    """The regular-season entries. A malformed one is noted and left out, unless all of them are."""
     listings: dict[tuple[date, int], Listing] = {}
-    malformed = 0
-    for listed in array(schedule["dates"]):
-        day = date.fromisoformat(listed["date"])
-        for entry in array(listed["games"]):
+    unreadable = set()
+    days = array(schedule["dates"])
+    if sum(1 + len(fields.items(at(day, "games"))) for day in days) > MOST_ENTRIES:
+        raise ValueError("too many entries")
+    for listed in days:
+        day, entries = date.fromisoformat(listed["date"]), listed.get("games")
+        for entry in entries if isinstance(entries, list) else [None]:
             try:
-                if text(entry["gameType"]) == "R":
-                    _keep(listings, _listing(day, entry))
+                if _is_regular_season(entry):
+                    _keep(listings, _listing(day, entry, now))
             except MALFORMED:
-                malformed += 1
-                _log.info("Left out an unreadable entry in the schedule of %s.", day)
-    if malformed and not listings:
+                unreadable.add((day, number(at(entry, "gamePk"))))
+    if unreadable and not listings:
         raise ValueError("no entry can be read")
-    return list(listings.values())
+    return Schedule(listings.values(), unreadable)
+
+
+def _is_regular_season(entry: Json) -> bool:
+    if kind := text(entry["gameType"]):
+        return kind == "R"
+    raise ValueError("no game type")
 
 
 def _keep(listings: dict[tuple[date, int], Listing], listing: Listing) -> None:
@@ -48,42 +45,42 @@ def _keep(listings: dict[tuple[date, int], Listing], listing: Listing) -> None:
         listings[key] = listing
 
 
-def _listing(day: date, entry: Json) -> Listing:
+def _listing(day: date, entry: Json, now: datetime | None) -> Listing:
+    starts_at = fields.optional_time(entry.get("gameDate"))
+    status = fields.read_status(entry.get("status"), bool(now and starts_at and now < starts_at))
     # Once finished, a suspended game says Final on both days. `resumeDate` does not mark the
     # first of them, as the ordinary game after a resumption has that too.
     suspended = entry.get("resumeGameDate")
     return Listing(
         date=day,
         game=whole(entry["gamePk"]),
-        status=GameStatus.SUSPENDED if suspended else read_status(entry["status"]),
-        starts_at=moment(entry["gameDate"]),
-        time_set=not entry["status"].get("startTimeTBD"),
-        number=whole(entry.get("gameNumber", 1), highest=3),
+        status=GameStatus.SUSPENDED if suspended else status,
+        starts_at=starts_at or datetime.combine(day, _NOON).astimezone(UTC),
+        time_set=bool(starts_at) and not at(entry, "status", "startTimeTBD"),
+        number=number(entry.get("gameNumber"), highest=3, default=1),
         night=entry.get("dayNight") != "day",
-        innings=whole(entry.get("scheduledInnings", 9), highest=9),
-        park=whole(entry.get("venue", {}).get("id", 0), lowest=0),
+        innings=number(entry.get("scheduledInnings"), highest=9, default=9),
+        park=number(at(entry, "venue", "id")),
         resumed=bool(entry.get("resumedFrom") or entry.get("resumedFromDate")),
-        weather=read_weather(entry.get("weather")),
+        weather=fields.read_weather(entry.get("weather")),
         home=_side(day, entry, "home"),
         away=_side(day, entry, "away"),
+        park_name=text(at(entry, "venue", "name")),
     )
 
 
 def _side(day: date, entry: Json, side: str) -> Side:
-    team = entry["teams"][side]["team"]
-    name = text(team.get("name") or f"Team {team['id']}")
-    abbreviation = text(team.get("abbreviation") or name)
     pitcher, lineup = None, []
     with suppress(*MALFORMED):  # not announced
         probable = entry["teams"][side]["probablePitcher"]
-        pitcher = LineupPlayer(whole(probable["id"]), read_name(probable), PITCHER)
+        pitcher = LineupPlayer(whole(probable["id"]), fields.read_name(probable), PITCHER)
     with suppress(*MALFORMED):  # not posted
         lineup = [_starter(day, person) for person in entry["lineups"][f"{side}Players"]]
     if not len(lineup) == len({starter.id for starter in lineup}) == LINEUP_SIZE:
         lineup = []
-    return Side(Team(whole(team["id"]), name, abbreviation), pitcher, tuple(lineup))
+    return Side(fields.read_team(entry["teams"][side]["team"]), pitcher, tuple(lineup))
 
 
 def _starter(day: date, person: Json) -> LineupPlayer:
-    position = batting_position(person.get("primaryPosition"), day)
-    return LineupPlayer(whole(person["id"]), read_name(person), position)
+    position = fields.batting_position(person.get("primaryPosition"), day)
+    return LineupPlayer(whole(person["id"]), fields.read_name(person), position)

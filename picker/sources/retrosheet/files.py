@@ -17,6 +17,7 @@ import numpy as np
 
 from picker.baseball import GameTables
 from picker.errors import PickerError
+from picker.sources.league import Map
 from picker.sources.retrosheet.events import HANDS, Hands, fault, read_event_file
 from picker.sources.retrosheet.ids import encode
 from picker.sources.retrosheet.notation import NotationError
@@ -35,8 +36,6 @@ UNREADABLE_ZIP = (
 )
 _FEWEST_KNOWN = 0.5  # of the starters; less than that in the rosters shows that they were cut
 _HEAD_BYTES = 2**14  # enough to hold the first game's date
-
-Map = Callable[..., Iterable[GameTables]]  # the built-in `map`, or a process pool's
 
 
 class _Files:
@@ -170,7 +169,7 @@ def read_paths(paths: Iterable[Path], map_files: Map = map) -> dict[int, GameTab
     return files.seasons(map_files)
 
 
-def read_zip(name: str, data: bytes) -> dict[int, GameTables]:
+def read_zip(name: str, data: bytes, map_files: Map = map) -> dict[int, GameTables]:
     files = _Files()
     files.add_zip(name, io.BytesIO(data), depth=0)
-    return files.seasons()
+    return files.seasons(map_files)

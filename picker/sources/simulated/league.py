@@ -6,9 +6,9 @@ from functools import lru_cache, partial
 
 import numpy as np
 
-from picker.baseball import EASTERN, Day, Floats, GameTables, Player, find_batters
+from picker.baseball import EASTERN, Day, Floats, GameTables, Player, Team, find_batters
 from picker.errors import PickerError
-from picker.sources.league import BoxScore, Listing, Register, SourceError
+from picker.sources.league import BoxScore, League, Register, Schedule, SourceError
 from picker.sources.simulated.calendar import IDS_A_YEAR, opening_day
 from picker.sources.simulated.listings import Listings
 from picker.sources.simulated.names import MOST_TEAMS
@@ -20,7 +20,7 @@ _MOST_DAYS = 240  # which ends a season in November
 _SEASONS_KEPT = 3
 
 
-class SimulatedLeague:
+class SimulatedLeague(League):
     """The same seed gives the same games. The League methods show what is known at `clock()`."""
 
     def __init__(
@@ -70,13 +70,13 @@ class SimulatedLeague:
     def opening_day(self, year: int) -> date:
         return opening_day(year)
 
-    def schedule(self, first: date, last: date) -> list[Listing]:
+    def schedule(self, first: date, last: date) -> Schedule:
         listings, now = self._listings(first.year), self._now()
         days = range(first.toordinal(), last.toordinal() + 1)
-        return [listing for day in days for listing in listings.on(day, now, detailed=False)]
+        return Schedule(each for day in days for each in listings.on(day, now, detailed=False))
 
-    def slate(self, day: date) -> list[Listing]:
-        return self._listings(day.year).on(day.toordinal(), self._now(), detailed=True)
+    def slate(self, day: date) -> Schedule:
+        return Schedule(self._listings(day.year).on(day.toordinal(), self._now(), detailed=True))
 
     def box_score(self, game: int) -> BoxScore:
         year, place = divmod(game, IDS_A_YEAR)
@@ -85,6 +85,9 @@ class SimulatedLeague:
         ):
             raise SourceError(f"The simulated league has no game {game}.")
         return self._listings(year).box_score(place, self._now())
+
+    def teams(self, year: int) -> list[Team]:
+        return self._talents.teams
 
     def players(self, ids: Collection[int]) -> list[Player]:
         return [self._talents.players[player] for player in ids if player in self._talents.players]
