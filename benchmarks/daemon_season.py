@@ -15,17 +15,17 @@ from statistics import median
 
 from benchmarks import audit
 from benchmarks.daily_runs import LAST_DAY, OPENING_DAY
-from benchmarks.mischief import Mischief
+from benchmarks.faults import Faults
 from benchmarks.standin import StandIn
+from picker.app.day import DayState
 from picker.contest.clock import contest_day
-from picker.daily.desk import open_desk
-from picker.daily.live import live_job
-from picker.daily.planning import picks_of_record
-from picker.daily.step import step
+from picker.context import open_context
+from picker.daemon.step import step
 from picker.progress import silent
-from picker.report.history import days_data
+from picker.render.json import days_data
 from picker.settings import Settings
 from picker.store.ledger.season import read_season
+from picker.sync.live import live_sync
 
 MOST_REQUESTS = 300
 
@@ -43,22 +43,27 @@ def resident_megabytes():
     return int(Path("/proc/self/statm").read_text().split()[1]) * 4096 / 2**20
 
 
-def play(standin, desk, watched, mischief, last):
+def play(standin, context, watched, trouble, last):
     """Wakes only when the step itself says that a run is due."""
     troubled, asked = set(), 0
-    desk.memo.scheduled = True
-    with live_job(desk, lambda text: watched.messages.append((watched.now, text)), silent) as job:
+    context.run_state.scheduled = True
+
+    def send(message):
+        watched.messages.append((watched.now, message))
+        return True
+
+    with live_sync(context, silent) as sync:
         while (today := contest_day(watched.now)) <= last + timedelta(days=2):
             standin.control(now=watched.now.isoformat())
-            mischief.before_run()
-            step(job)
-            if today not in troubled and (picks := picks_of_record(desk, today)):
+            trouble.before_run()
+            step(sync, send)
+            if today not in troubled and (picks := DayState(context).picks):
                 troubled.add(today)
-                mischief.after_advice(picks[0], watched.now)
+                trouble.after_advice(picks[0], watched.now)
             total = sum(standin.get("/_requests").values())
             watched.requests[today] += total - asked
             watched.megabytes[today], asked = resident_megabytes(), total
-            watched.now, watched.runs = desk.memo.next_due, watched.runs + 1
+            watched.now, watched.runs = context.run_state.next_due, watched.runs + 1
 
 
 def late_advice(standin, db):
@@ -67,7 +72,7 @@ def late_advice(standin, db):
                LEFT JOIN choices USING (advice_id) WHERE reached_at IS NOT NULL
                GROUP BY advice_id ORDER BY reached_at"""
     late, before = [], {}
-    for day, sent, listed in db.rows(query):
+    for day, sent, listed in db.query(query):
         moment, games = (
             datetime.fromisoformat(sent),
             [int(pk) for pk in (listed or "").split(",") if pk],
@@ -79,7 +84,7 @@ def late_advice(standin, db):
     return late
 
 
-def report(standin, desk, watched, first, last):
+def report(standin, context, watched, first, last):
     """Prints the figures, and returns whether all are as they should be."""
     while True:  # a fault that is still waiting must not hit the audit
         try:
@@ -87,13 +92,13 @@ def report(standin, desk, watched, first, last):
             break
         except OSError, ValueError:
             continue
-    days = [day for day in read_season(desk.db, first.year).days if day.date <= last]
+    days = [day for day in read_season(context.db, first.year).days if day.date <= last]
     history = [day | {"date": str(day["date"])} for day in days_data(days)]
     sent = Counter((contest_day(moment), text) for moment, text in watched.messages)
     advised = {day["date"] for day in history}
     faults = {
         "Wrong grades or streaks": audit.disagreements(standin, history),
-        "Late messages": late_advice(standin, desk.db),
+        "Late messages": late_advice(standin, context.db),
         "Duplicate messages": [key for key, times in sent.items() if times > 1],
         "Game days without advice": sorted(set(audit.game_days(standin, first, last)) - advised),
         f"Days over {MOST_REQUESTS} requests": [
@@ -118,11 +123,11 @@ def season(standin, state, seed, first=OPENING_DAY, last=LAST_DAY):
     watched = Watched(
         datetime(first.year, first.month, first.day, 13, tzinfo=UTC) - timedelta(days=1)
     )
-    mischief = Mischief(standin, seed)
-    with open_desk(settings, lambda: watched.now) as desk:
-        play(standin, desk, watched, mischief, last)
-        print("Trouble made:", dict(mischief.done))
-        return report(standin, desk, watched, first, last)
+    trouble = Faults(standin, seed)
+    with open_context(settings, lambda: watched.now) as context:
+        play(standin, context, watched, trouble, last)
+        print("Trouble made:", dict(trouble.done))
+        return report(standin, context, watched, first, last)
 
 
 def main():

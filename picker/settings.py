@@ -12,13 +12,18 @@ from pathlib import Path
 from typing import Any, NamedTuple
 from zoneinfo import ZoneInfo, available_timezones
 
+lazy import tomlkit
+lazy from platformdirs import user_data_path
+
 from picker.errors import PickerError
 from picker.forecast.catalog import DAEMON_MODELS, DEFAULT_MODEL
+from picker.hours import Hours, minutes_of
 from picker.limits import HIGHEST_TARGET, YEARS
+from picker.store.files import replacing
 
 MOST_CONFIG_BYTES = 2**20
 _CHECKOUT = Path(__file__).resolve().parents[1]
-_CLOCK_TIME = re.compile(r"(\d\d?)(?::(\d\d)(?::00)?)?\s*(?:([ap])m)?\s*(?:eastern|et)?")
+USUAL_MORNING = time(9)
 
 
 @dataclass(frozen=True)
@@ -26,9 +31,14 @@ class Settings:
     state: Path
     target: int = 57
     model: str = DEFAULT_MODEL
-    morning: time = time(9)  # Eastern
+    morning: time | None = None  # Eastern
+    hours: Hours | None = None
+    assume: str = "seen"
     timezone: ZoneInfo | None = None  # the machine's
     notify: tuple[str, ...] = field(default=(), repr=False)
+    chat: str | None = field(default=None, repr=False)
+    heartbeat_url: str | None = field(default=None, repr=False)
+    telegram_url: str = "https://api.telegram.org"
     mlb_url: str = "https://statsapi.mlb.com"
     retrosheet_url: str = "https://www.retrosheet.org/events"
     register_url: str = "https://github.com/chadwickbureau/register/archive/refs/heads/master.zip"
@@ -37,6 +47,10 @@ class Settings:
 
     def clock(self) -> datetime:
         return (self.now or datetime.now(UTC)).astimezone(UTC).replace(microsecond=0)
+
+    @property
+    def morning_time(self) -> time:
+        return self.morning or USUAL_MORNING
 
     @property
     def cache(self) -> Path:
@@ -68,8 +82,6 @@ def _checkout_state() -> Path | None:
 
 
 def _user_data() -> Path:
-    from platformdirs import user_data_path
-
     return user_data_path("picker", appauthor=False)
 
 
@@ -92,17 +104,17 @@ def _target(value: object) -> int:
     return target
 
 
-def _model(value: object) -> str:
-    _require(str(value).lower() in DAEMON_MODELS)
-    return str(value).lower()
-
-
 def _morning(value: object) -> time:
-    found = _CLOCK_TIME.fullmatch(str(value).lower())
-    if not found or (found[3] and not 1 <= int(found[1]) <= 12):
-        raise ValueError
-    hour = int(found[1]) % 12 + 12 * (found[3] == "p") if found[3] else int(found[1])
-    return time(hour, int(found[2] or 0))
+    text = re.sub(r"\s*(eastern|et)$", "", str(value).lower())
+    return time(*divmod(minutes_of(text), 60))
+
+
+def _hours(value: object) -> Hours:
+    return Hours.parse("; ".join(map(str, value)) if isinstance(value, list) else str(value))
+
+
+def _chat(value: object) -> str:
+    return str(value)
 
 
 def _timezone(value: object) -> ZoneInfo:
@@ -141,13 +153,26 @@ class _Kind(NamedTuple):
     accepts: str
 
 
+def _one_of(*choices: str) -> _Kind:
+    def parse(value: object) -> str:
+        _require(str(value).lower() in choices)
+        return str(value).lower()
+
+    return _Kind(parse, f"one of {', '.join(choices)}")
+
+
 _ADDRESS = _Kind(_url, "an http:// or https:// address")
 _KEYS = {
     "target": _Kind(_target, f"a whole number from 1 to {HIGHEST_TARGET}"),
-    "model": _Kind(_model, f"one of {', '.join(DAEMON_MODELS)}"),
+    "model": _one_of(*DAEMON_MODELS),
     "morning": _Kind(_morning, 'an Eastern time of day, such as "09:00"'),
     "timezone": _Kind(_timezone, 'a time zone name, such as "America/Chicago"'),
     "notify": _Kind(_notify, 'an Apprise URL or a list of them, such as "ntfy://my-topic"'),
+    "chat": _Kind(_chat, "an ntfy:// or tgram:// URL"),
+    "hours": _Kind(_hours, 'times such as "12:15-12:45 18:00-22:00" or "mon-fri 6pm-10pm"'),
+    "assume": _one_of("seen", "always", "never"),
+    "heartbeat_url": _ADDRESS,
+    "telegram_url": _ADDRESS,
     "mlb_url": _ADDRESS,
     "retrosheet_url": _ADDRESS,
     "register_url": _ADDRESS,
@@ -227,10 +252,6 @@ def salvaged_settings(state: Path | None = None) -> Settings:
 
 def save_settings(path: Path, changes: Mapping[str, object]) -> None:
     """Change some keys, keeping the rest of the file and its comments."""
-    import tomlkit
-
-    from picker.store.files import replacing
-
     document = tomlkit.parse(_config_text(path))
     spelling = {_key(name): name for name in document}
     document.update({spelling.get(key, key): value for key, value in changes.items()})

@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 from benchmarks.standin import Replay, StandIn
-from tests.diary import DAY, FIRST_DAY, Diary, at
+from tests.harness import DAY, FIRST_DAY, Harness, at
 
 SHARED = Path(__file__).parents[2] / "shared"
 NOWHERE = "http://127.0.0.1:9"
@@ -57,27 +57,27 @@ def standin(running_standin):
 
 @pytest.fixture(scope="session")
 def april(tmp_path_factory):
-    """A simulated league's state folder, played each morning up to the eve of `diary.DAY`."""
-    diary = Diary(tmp_path_factory.mktemp("april"))
+    """A simulated league's state folder, played each morning up to the eve of `harness.DAY`."""
+    player = Harness(tmp_path_factory.mktemp("april"))
     for offset in range((DAY - FIRST_DAY).days):
-        diary.run(at("09:00", FIRST_DAY, later=offset))
-    return diary.settings.state
+        player.run(at("09:00", FIRST_DAY, later=offset))
+    return player.settings.state
 
 
 @pytest.fixture
-def diary(april, tmp_path):
-    diary = Diary(shutil.copytree(april, tmp_path / "state"))
-    diary.now = at("09:00", later=-1)
-    diary.cli("streak", "set", 0, "--saver", "unused")
-    diary.cli("pass")
-    return diary
+def player(april, tmp_path):
+    player = Harness(shutil.copytree(april, tmp_path / "state"))
+    player.now = at("09:00", later=-1)
+    player.cli("streak", "set", 0, "--saver", "unused")
+    player.cli("pass")
+    return player
 
 
 @pytest.fixture
-def advised(diary):
-    """The diary once the morning message of `diary.DAY` has gone out."""
-    diary.run(at("09:00"))
-    return diary
+def advised(player):
+    """The player once the morning message of `harness.DAY` has gone out."""
+    player.run(at("09:00"))
+    return player
 
 
 @pytest.fixture(scope="session")

@@ -9,7 +9,7 @@ import pytest
 
 from picker import __version__
 from picker.cli.main import cli
-from tests.diary import Diary
+from tests.harness import Harness
 
 
 def picker(state, *arguments, **variables):
@@ -20,7 +20,7 @@ def picker(state, *arguments, **variables):
 
 @pytest.mark.parametrize("name", [*cli.commands, "streak set"])
 def test_each_commands_help_has_an_example(tmp_path, name):
-    assert f"Example: picker {name}" in Diary(tmp_path).cli(*name.split(), "--help")
+    assert f"Example: picker {name}" in Harness(tmp_path).cli(*name.split(), "--help")
 
 
 def test_help_and_version_load_no_heavy_library(tmp_path):
@@ -40,13 +40,13 @@ def test_the_shell_can_complete_commands(tmp_path):
     [
         ("history", "`picker demo`"),
         ("calibration", "has been graded"),
-        ("streak", "Streak 0, saver unused"),
+        ("streak", "Streak 0. Streak Saver available"),
         ("odds", "none is stored yet"),
         ("report", "Wrote"),
     ],
 )
 def test_an_empty_state_gets_a_useful_answer_and_no_ledger(tmp_path, command, says):
-    assert says in Diary(tmp_path).cli(command)
+    assert says in Harness(tmp_path).cli(command)
     assert not (tmp_path / "picks.db").exists()
 
 
@@ -76,7 +76,7 @@ def test_with_no_network_and_no_data_one_line_points_to_the_demo(tmp_path, comma
     ],
 )
 def test_bad_input_gets_one_line(tmp_path, arguments, complaint):
-    assert complaint in Diary(tmp_path).cli(*arguments, fails=True)
+    assert complaint in Harness(tmp_path).cli(*arguments, fails=True)
 
 
 def test_a_console_that_is_not_utf8_still_gets_its_table(advised):
@@ -87,7 +87,7 @@ def test_a_console_that_is_not_utf8_still_gets_its_table(advised):
 
 
 def test_status_exits_with_1_and_the_fix_until_all_is_well(tmp_path, advised):
-    assert "`picker run`" in Diary(tmp_path / "empty").cli("status", fails=True)
+    assert "`picker run`" in Harness(tmp_path / "empty").cli("status", fails=True)
     assert advised.json("status")["ok"] is True
     advised.league.broken.add("slate")
     advised.run()
@@ -98,7 +98,7 @@ def test_the_demo_plays_a_season_in_a_folder_of_its_own(tmp_path):
     done = picker(tmp_path, "demo")
     assert (done.returncode, done.stderr) == (0, "")
     assert done.stdout.startswith("Simulated league")
-    assert all(part in done.stdout for part in ("Chance of 57", "Streak", "whole slate"))
+    assert all(part in done.stdout for part in ("Chance of 57", "Streak", "all batters"))
     assert [path.name for path in tmp_path.iterdir()] == ["demo"]
     assert "Simulated league" in Path(tmp_path, "demo", "report.html").read_text(encoding="utf-8")
     history = json.loads(picker(tmp_path / "demo", "history", "--json").stdout)

@@ -2,7 +2,7 @@ from datetime import timedelta
 
 import pytest
 
-from tests.diary import DAY, HIT, NO_HIT, at
+from tests.harness import DAY, HIT, NO_HIT, at
 
 YESTERDAY = DAY - timedelta(days=1)
 
@@ -12,8 +12,8 @@ def batters(advised):
     return advised.json("today")["candidates"]
 
 
-def entered(diary, day=DAY):
-    return [pick.batter_id for pick in diary.day(day).picks], diary.day(day).confirmed
+def entered(player, day=DAY):
+    return [pick.batter_id for pick in player.day(day).picks], player.day(day).confirmed
 
 
 def test_pick_alone_confirms_the_advice(advised):
@@ -62,23 +62,23 @@ def test_what_the_contest_would_refuse_is_refused_and_nothing_is_recorded(advise
     assert not advised.day().confirmed
 
 
-def test_a_doubleheader_lists_its_games_and_the_second_locks_with_the_first(diary):
-    first, second = diary.league.real.schedule(DAY, DAY)[:2]
+def test_a_doubleheader_lists_its_games_and_the_second_locks_with_the_first(player):
+    first, second = player.league.real.schedule(DAY, DAY)[:2]
     dummy = first.starts_at + timedelta(minutes=5)
     sides = {"home": first.home, "away": first.away}
-    diary.league.change(second.game, **sides, number=2, time_set=False, starts_at=dummy)
-    diary.run(at("09:00"))
-    twice = [b for b in diary.json("today")["candidates"] if b["game_number"]]
+    player.league.change(second.game, **sides, number=2, time_set=False, starts_at=dummy)
+    player.run(at("09:00"))
+    twice = [b for b in player.json("today")["candidates"] if b["game_number"]]
     assert {b["game_pk"] for b in twice} == {first.game, second.game}
     assert len({b["locks_at"] for b in twice}) == 1
     batter = twice[0]["batter_id"]
-    complaint = diary.cli("pick", batter, fails=True)
+    complaint = player.cli("pick", batter, fails=True)
     assert f"--game {first.game} (game 1" in complaint and f"--game {second.game}" in complaint
     for game in (second.game, 2):
-        diary.cli("pick", batter, "--game", game)
-        assert [pick.key for pick in diary.picks()] == [(second.game, batter)]
-    assert diary.json("pick", batter, batter)["goal_chance"] > 0
-    assert [pick.game_pk for pick in diary.picks()] == [first.game, second.game]
+        player.cli("pick", batter, "--game", game)
+        assert [pick.key for pick in player.picks()] == [(second.game, batter)]
+    assert player.json("pick", batter, batter)["goal_chance"] > 0
+    assert [pick.game_pk for pick in player.picks()] == [first.game, second.game]
 
 
 def test_a_past_day_can_be_corrected_and_the_streak_follows(advised):
@@ -115,16 +115,16 @@ def test_a_pause_costs_odds_and_can_be_cancelled(advised):
     assert "a year" in advised.cli("pause", "--until", "2099-01-01", fails=True)
 
 
-def test_advice_shown_by_today_becomes_the_assumed_pick(diary):
-    diary.run(at("08:00"))
-    diary.cli("report")
-    assert diary.picks() is None
-    shown = [pick["batter_id"] for pick in diary.json("today")["picks"]]
-    assert entered(diary) == (shown, False)
+def test_advice_shown_by_today_becomes_the_assumed_pick(player):
+    player.run(at("08:00"))
+    player.cli("report")
+    assert player.picks() is None
+    shown = [pick["batter_id"] for pick in player.json("today")["picks"]]
+    assert entered(player) == (shown, False)
 
 
 def test_a_correction_that_changes_the_advice_says_so_and_picks_are_priced_by_it(advised, batters):
-    assert "That changes today's advice" in advised.cli("streak", "set", 56)
+    assert "Today's advice has changed" in advised.cli("streak", "set", 56)
     advised_now = advised.json("pick", batters[50]["batter_id"])["advised"]
     assert len(advised_now) < 2 and advised_now == advised.json("today")["picks"]
 

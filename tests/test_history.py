@@ -11,14 +11,14 @@ from picker.baseball import GameTables
 from picker.sources.retrosheet import read_paths
 from picker.store.cache import history
 from picker.store.cache.history import History
-from tests.diary import Diary
+from tests.harness import Harness
 
 
 def test_import_stores_a_whole_season_once_however_often_it_is_given(shared, tmp_path):
-    zipped, diary = shared / "data" / "retrosheet" / "2020eve.zip", Diary(tmp_path)
+    zipped, player = shared / "data" / "retrosheet" / "2020eve.zip", Harness(tmp_path)
     counts = {"season": 2020, "games": 898, "plate_appearances": 66506, "whole": True}
-    assert diary.json("import", zipped, zipped) == diary.json("import", zipped) == [counts]
-    assert len(History(str(diary.settings.cache)).season(2020).games) == 898
+    assert player.json("import", zipped, zipped) == player.json("import", zipped) == [counts]
+    assert len(History(str(player.settings.cache)).season(2020).games) == 898
 
 
 @pytest.mark.parametrize("missing", ["the second half", "some of one team's games"])

@@ -5,16 +5,16 @@ from datetime import date, timedelta
 
 import pytest
 
-from picker.contest.streak import Correction
+from picker.contest.streak import StreakReset
 from picker.errors import PickerError
 from picker.store.ledger import db as ledger
 from picker.store.ledger import migrate
 from picker.store.ledger.backups import Backups
 from picker.store.ledger.db import LedgerError, open_ledger
-from picker.store.ledger.entries import corrections, enter_streak
-from tests.diary import DAY, at
+from picker.store.ledger.entries import enter_streak, streak_resets
+from tests.harness import DAY, at
 
-ENTERED = [Correction(DAY, 12, None)]
+ENTERED = [StreakReset(DAY, 12, None)]
 
 
 @pytest.fixture
@@ -37,7 +37,7 @@ def add_step(monkeypatch, folder, sql):
 def test_a_migration_keeps_the_rows_and_takes_a_backup_first(opened, tmp_path, monkeypatch):
     add_step(monkeypatch, tmp_path, "ALTER TABLE entries ADD COLUMN remark TEXT;")
     with opened() as db:
-        assert corrections(db) == ENTERED
+        assert streak_resets(db, DAY.year) == ENTERED
         assert db.value("SELECT count(remark) FROM entries") == 0
     (backup,) = (tmp_path / "backups").glob("picks-before-format-*.db")
     with closing(sqlite3.connect(backup)) as copy:
@@ -50,7 +50,7 @@ def test_a_migration_that_fails_half_way_changes_nothing(opened, tmp_path, monke
         with opened():
             pass
     with opened() as db:
-        assert corrections(db) == ENTERED
+        assert streak_resets(db, DAY.year) == ENTERED
 
 
 def test_a_ledger_from_a_newer_version_is_refused(opened, tmp_path, monkeypatch):
@@ -86,7 +86,7 @@ def test_a_missing_ledger_with_backups_is_not_made_anew(opened, tmp_path):
     assert not path.exists()
     (tmp_path / "backups" / f"picks-{DAY}.db").rename(path)
     with opened() as db:
-        assert corrections(db) == ENTERED
+        assert streak_resets(db, DAY.year) == ENTERED
 
 
 def test_the_last_fourteen_daily_backups_are_kept(opened, tmp_path):

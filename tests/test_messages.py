@@ -4,41 +4,41 @@ from zoneinfo import ZoneInfo
 
 import pytest
 
+from picker.app.today import showing_today
 from picker.baseball import GameStatus
-from picker.daily.words import clock_time
-from picker.report.today import showing
+from picker.render.format import time_of_day
 from picker.sources.league import LineupPlayer
-from tests.diary import DAY, HIT, HOUR, MINUTE, NO_HIT, at
+from tests.harness import DAY, HIT, HOUR, MINUTE, NO_HIT, at
 
 TOMORROW = DAY + timedelta(days=1)
 
 
-def first_pick(diary):
-    return min(diary.picks(), key=lambda pick: pick.locks_at)
+def first_pick(player):
+    return min(player.picks(), key=lambda pick: pick.locks_at)
 
 
-def name(diary, pick):
-    return diary.rows("SELECT name FROM players WHERE player_id = ?", pick.batter_id)[0][0]
+def name(player, pick):
+    return player.rows("SELECT name FROM players WHERE player_id = ?", pick.batter_id)[0][0]
 
 
-def settled_pick(diary):
+def settled_pick(player):
     """The earliest pick, an hour before it locks."""
-    while diary.now < first_pick(diary).locks_at - HOUR - 10 * MINUTE:
-        diary.run(diary.memo.next_due)
-    return first_pick(diary)
+    while player.now < first_pick(player).locks_at - HOUR - 10 * MINUTE:
+        player.run(player.run_state.next_due)
+    return first_pick(player)
 
 
-def test_the_morning_message_waits_for_its_hour_and_is_sent_once(diary):
-    assert diary.run(at("08:30")) == []
-    assert diary.picks() is None
-    (message,) = diary.run(at("09:00"))
-    assert diary.run(at("09:00")) == diary.run(at("09:20")) == []
-    pick = first_pick(diary)
-    assert name(diary, pick) in message.splitlines()[0]
-    assert f"Enter by {clock_time(pick.locks_at, ZoneInfo('America/New_York'))}" in message
+def test_the_morning_message_waits_for_its_hour_and_is_sent_once(player):
+    assert player.run(at("08:30")) == []
+    assert player.picks() is None
+    (message,) = player.run(at("09:00"))
+    assert player.run(at("09:00")) == player.run(at("09:20")) == []
+    pick = first_pick(player)
+    assert name(player, pick) in message.splitlines()[0]
+    assert f"Enter by {time_of_day(pick.locks_at, ZoneInfo('America/New_York'))}" in message
     assert "Backup: " in message
-    assert message.endswith("Last night: no pick. Streak 0, saver unused.")
-    assert len(message) < 240
+    assert message.endswith("Last night: no pick. Streak 0. Streak Saver available.")
+    assert len(message) < 260
 
 
 def test_the_next_morning_tells_the_result_and_how_much_is_assumed(advised):
@@ -46,32 +46,32 @@ def test_the_next_morning_tells_the_result_and_how_much_is_assumed(advised):
     advised.league.lines = {pick.key: HIT for pick in picks}
     (message,) = advised.run(at("09:00", later=1))
     assert f"{name(advised, picks[0])} Hit" in message
-    assert f"Streak {len(picks)} ({len(picks)} assumed)" in message
+    assert f"Streak {len(picks)}, if you entered" in message
 
 
-def test_times_are_in_the_players_zone(diary):
-    diary.settings = replace(diary.settings, timezone=ZoneInfo("Asia/Tokyo"))
-    (message,) = diary.run(at("09:00"))
-    assert f"{first_pick(diary).locks_at.astimezone(ZoneInfo('Asia/Tokyo')):%M %p} JST" in message
+def test_times_are_in_the_players_zone(player):
+    player.settings = replace(player.settings, timezone=ZoneInfo("Asia/Tokyo"))
+    (message,) = player.run(at("09:00"))
+    assert f"{first_pick(player).locks_at.astimezone(ZoneInfo('Asia/Tokyo')):%M %p} JST" in message
 
 
-def test_an_early_lock_brings_the_morning_message_forward(diary):
-    diary.settings = replace(diary.settings, morning=time(23))
-    diary.run(at("08:00"))
-    for listing in diary.league.real.schedule(DAY, DAY):
-        diary.league.change(listing.game, starts_at=at("14:05"))
-    assert len(diary.live_until(at("12:30"))) == 1
-    assert diary.sent[0][0] == at("12:30")
+def test_an_early_lock_brings_the_morning_message_forward(player):
+    player.settings = replace(player.settings, morning=time(23))
+    player.run(at("08:00"))
+    for listing in player.league.real.schedule(DAY, DAY):
+        player.league.change(listing.game, starts_at=at("14:05"))
+    assert len(player.live_until(at("12:30"))) == 1
+    assert player.sent[0][0] == at("12:30")
 
 
-def test_a_pass_day_gets_a_message_with_the_reason(diary):
-    diary.settings = replace(diary.settings, target=57)
-    diary.cli("streak", "set", 56)
-    for listing in diary.league.real.schedule(DAY, DAY)[1:]:
-        diary.league.change(listing.game, status=GameStatus.POSTPONED)
-    (message,) = diary.run(at("09:00"))
+def test_a_pass_day_gets_a_message_with_the_reason(player):
+    player.settings = replace(player.settings, target=57)
+    player.cli("streak", "set", 56)
+    for listing in player.league.real.schedule(DAY, DAY)[1:]:
+        player.league.change(listing.game, status=GameStatus.POSTPONED)
+    (message,) = player.run(at("09:00"))
     assert message.startswith("Pass today\nBest today is ")
-    assert diary.day().action == "pass"
+    assert player.day().action == "pass"
 
 
 def test_a_scratch_changes_the_advice_with_one_message(advised):
@@ -133,10 +133,10 @@ def test_nothing_is_sent_or_changed_after_the_lock(advised):
     assert advised.picks() == picks
 
 
-def test_a_first_run_after_every_lock_makes_no_pick_in_hindsight(diary):
-    assert diary.run(at("23:30")) == []
-    assert diary.day() is None
-    assert diary.rows("SELECT count(*) FROM forecasts WHERE date = ?", DAY) == [(0,)]
+def test_a_first_run_after_every_lock_makes_no_pick_in_hindsight(player):
+    assert player.run(at("23:30")) == []
+    assert player.day() is None
+    assert player.rows("SELECT count(*) FROM forecasts WHERE date = ?", DAY) == [(0,)]
 
 
 def test_an_entered_pick_is_warned_about_but_never_replaced(advised):
@@ -154,40 +154,40 @@ def test_a_player_who_passes_is_not_pestered(advised):
     assert advised.live_until(at("23:00")) == []
 
 
-def test_undelivered_advice_is_retried_and_is_no_pick_until_it_arrives(diary):
-    diary.delivering = False
-    diary.run(at("09:00"))
-    assert (diary.picks(), diary.memo.next_due) == (None, at("09:05"))
-    diary.delivering = True
-    assert len(diary.live_until(at("09:15"))) == 1
-    assert diary.picks()
+def test_undelivered_advice_is_retried_and_is_no_pick_until_it_arrives(player):
+    player.delivering = False
+    player.run(at("09:00"))
+    assert (player.picks(), player.run_state.next_due) == (None, at("09:05"))
+    player.delivering = True
+    assert len(player.live_until(at("09:15"))) == 1
+    assert player.picks()
 
 
-def test_advice_that_never_arrives_is_never_a_pick(diary):
-    diary.delivering = False
-    diary.run(at("09:00"))
-    diary.run(at("09:00", later=1))
-    assert diary.day() is None
+def test_advice_that_never_arrives_is_never_a_pick(player):
+    player.delivering = False
+    player.run(at("09:00"))
+    player.run(at("09:00", later=1))
+    assert player.day() is None
 
 
 @pytest.mark.parametrize(
     ("delivering", "failure", "counts"),
     [(False, OSError, False), (False, BrokenPipeError, True), (True, OSError, True)],
 )
-def test_advice_that_today_failed_to_print_is_no_pick(diary, delivering, failure, counts):
-    diary.delivering = delivering
-    diary.run(at("09:00"))
-    with diary.desk() as desk, pytest.raises(failure), showing(desk, DAY):
+def test_advice_that_today_failed_to_print_is_no_pick(player, delivering, failure, counts):
+    player.delivering = delivering
+    player.run(at("09:00"))
+    with player.context() as context, pytest.raises(failure), showing_today(context):
         raise failure
-    assert bool(diary.picks()) == counts
+    assert bool(player.picks()) == counts
 
 
-def test_a_pause_is_silent_and_pickless_until_it_ends(diary):
-    diary.cli("pause", "--until", DAY + timedelta(days=1))
-    assert diary.run(at("09:00")) == diary.run(at("09:00", later=1)) == []
-    assert diary.json("today")["action"] == "pass"
-    assert diary.day() is diary.day(DAY + timedelta(days=1)) is None
-    assert len(diary.run(at("09:00", later=2))) == 1
+def test_a_pause_is_silent_and_pickless_until_it_ends(player):
+    player.cli("pause", "--until", DAY + timedelta(days=1))
+    assert player.run(at("09:00")) == player.run(at("09:00", later=1)) == []
+    assert player.json("today")["action"] == "pass"
+    assert player.day() is player.day(DAY + timedelta(days=1)) is None
+    assert len(player.run(at("09:00", later=2))) == 1
 
 
 def test_without_data_as_the_lock_nears_the_player_is_told_once(advised):
@@ -197,28 +197,28 @@ def test_without_data_as_the_lock_nears_the_player_is_told_once(advised):
     assert advised.sent[-1][0] < first_pick(advised).locks_at - HOUR
 
 
-def test_a_morning_without_any_data_is_told_once_too(diary):
-    diary.league.broken.add("everything")
-    (message,) = diary.live_until(at("23:00"))
+def test_a_morning_without_any_data_is_told_once_too(player):
+    player.league.broken.add("everything")
+    (message,) = player.live_until(at("23:00"))
     assert "There is no advice yet" in message
 
 
 def test_polling_quickens_as_the_lock_nears(advised):
     lock = settled_pick(advised).locks_at
     advised.run(lock - 40 * MINUTE)
-    assert advised.memo.next_due <= lock - 35 * MINUTE
+    assert advised.run_state.next_due <= lock - 35 * MINUTE
 
 
-def test_one_recap_ends_the_season_and_spring_needs_no_attention(diary):
-    league = diary.league.real
+def test_one_recap_ends_the_season_and_spring_needs_no_attention(player):
+    league = player.league.real
     last_day = max(day.date for day in league.season(2040).days())
-    diary.run(at("09:00", last_day))
-    (recap,) = diary.live_until(at("12:00", last_day, later=20))[-1:]
+    player.run(at("09:00", last_day))
+    (recap,) = player.live_until(at("12:00", last_day, later=20))[-1:]
     assert recap.startswith("2040 is over: best streak")
-    assert sum("is over" in text for _, text in diary.sent) == 1
-    assert diary.run(at("09:00", league.opening_day(2041), later=-60)) == []
-    (opener,) = diary.run(at("09:00", league.opening_day(2041)))
-    assert opener.endswith("Streak 0, saver unused.")
+    assert sum("is over" in text for _, text in player.sent) == 1
+    assert player.run(at("09:00", league.opening_day(2041), later=-60)) == []
+    (opener,) = player.run(at("09:00", league.opening_day(2041)))
+    assert opener.endswith("Streak 0. Streak Saver available.")
 
 
 def test_a_pick_entered_the_night_before_is_warned_about_too(advised):

@@ -1,6 +1,6 @@
 import pytest
 
-from picker.daily.names import matches, near_misses, regroup
+from picker.app.names import matches, near_misses, regroup
 
 NAMES = {
     1: "Ronald Acuña Jr.",

@@ -16,7 +16,7 @@ from picker.chat.message import Attachment, Delivery, Message
 from picker.chat.notify import deliver
 from picker.cli.main import cli
 from picker.settings import load_settings
-from tests.diary import Diary
+from tests.harness import Harness
 
 SECRET = "hush-9f3a"
 HELLO = Message("Title", "Body")
@@ -112,7 +112,7 @@ def test_a_time_out_before_the_message_is_sent_is_a_failure(impatient, url):
 
 
 def test_init_asks_its_questions_again_until_they_are_right(tmp_path, receiver):
-    diary = Diary(tmp_path)
+    player = Harness(tmp_path)
     answers = [
         "999",
         "30",
@@ -123,24 +123,24 @@ def test_init_asks_its_questions_again_until_they_are_right(tmp_path, receiver):
         "nope://x",
         receiver.url,
     ]
-    assert "Sent a test message" in diary.cli("init", input="\n".join(answers) + "\n")
+    assert "Sent a test message" in player.cli("init", input="\n".join(answers) + "\n")
     settings = load_settings(tmp_path)
     assert (settings.target, settings.timezone.key) == (30, "America/Chicago")
     assert settings.notify == (receiver.url,) and len(receiver.received) == 1
-    assert "Streak 12 (0 assumed), saver used" in diary.cli("streak")
+    assert "Streak 12. Streak Saver used" in player.cli("streak")
 
 
 def test_init_takes_options_and_keeps_what_they_leave_out(tmp_path, receiver):
-    diary = Diary(tmp_path)
-    diary.cli("init", "--notify", receiver.url, "--target", 20)
-    diary.cli("init", "--timezone", "Asia/Tokyo")
+    player = Harness(tmp_path)
+    player.cli("init", "--notify", receiver.url, "--target", 20)
+    player.cli("init", "--timezone", "Asia/Tokyo")
     settings = load_settings(tmp_path)
     assert (settings.target, settings.notify) == (20, (receiver.url,))
 
 
 def test_a_url_that_fails_its_test_does_not_replace_one_that_worked(tmp_path, receiver):
-    diary = Diary(tmp_path)
-    diary.cli("init", "--notify", receiver.url)
+    player = Harness(tmp_path)
+    player.cli("init", "--notify", receiver.url)
     options = ["--state", str(tmp_path), "--target", "20", "--notify", "json://127.0.0.1:9"]
     done = CliRunner().invoke(cli, ["init", *options])
     assert done.exit_code == 1 and "the old URL stays" in done.stderr
@@ -149,7 +149,7 @@ def test_a_url_that_fails_its_test_does_not_replace_one_that_worked(tmp_path, re
 
 
 def test_a_bad_url_is_refused_without_being_repeated_or_saved(tmp_path):
-    complaint = Diary(tmp_path).cli("init", "--notify", f"nope://{SECRET}", fails=True)
+    complaint = Harness(tmp_path).cli("init", "--notify", f"nope://{SECRET}", fails=True)
     assert "notify: URL number 1" in complaint and SECRET not in complaint
     assert not (tmp_path / "config.toml").exists()
 
@@ -180,6 +180,6 @@ def test_an_unattended_run_sends_word_of_a_damaged_ledger_once(replay, receiver)
 def test_an_unattended_run_sends_word_of_a_mistyped_setting_once(tmp_path, receiver):
     (tmp_path / "config.toml").write_text(f'notify = "{receiver.url}"\ntarget = "x"\n')
     for _ in range(2):
-        assert "target must be" in Diary(tmp_path).cli("run", "--scheduled", fails=True)
+        assert "target must be" in Harness(tmp_path).cli("run", "--scheduled", fails=True)
     ((_, body),) = receiver.received
     assert "target must be" in body and body in (tmp_path / "picker.log").read_text()

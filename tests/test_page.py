@@ -7,7 +7,7 @@ from html import escape, unescape
 
 import pytest
 
-from tests.diary import at
+from tests.harness import at
 
 BROWSER = (
     shutil.which("chromium") or shutil.which("chromium-browser") or shutil.which("google-chrome")

@@ -10,7 +10,7 @@ from datetime import date, datetime
 import pytest
 
 from benchmarks import audit, crashes, daemon_season, daily_runs
-from benchmarks.mischief import FAULTS
+from benchmarks.faults import FAULTS
 from benchmarks.standin import Replay
 from picker.store.cache.history import History
 

@@ -5,7 +5,7 @@ import pytest
 
 from picker.baseball import BattingLine, GameStatus
 from picker.store.cache.history import History
-from tests.diary import DAY, HIT, NO_HIT, at
+from tests.harness import DAY, HIT, NO_HIT, at
 
 
 @pytest.fixture
@@ -15,15 +15,15 @@ def pick(advised):
     return pick
 
 
-def graded(diary):
-    (pick,) = diary.day().picks
+def graded(player):
+    (pick,) = player.day().picks
     return pick.result, pick.grade
 
 
-def read_as(diary, pick, line, clock):
-    diary.league.lines[pick.key] = line
-    diary.run(at(clock, later=1))
-    return graded(diary)
+def read_as(player, pick, line, clock):
+    player.league.lines[pick.key] = line
+    player.run(at(clock, later=1))
+    return graded(player)
 
 
 def test_a_rescoring_before_eight_changes_the_grade_and_a_later_one_does_not(advised, pick):
@@ -72,11 +72,11 @@ def test_one_bad_game_blocks_nothing_is_no_miss_and_is_picked_up_later(advised, 
     advised.league.lines[pick.key] = HIT
     (message,) = advised.run(at("09:00", later=1))
     assert graded(advised) == ("pending", "pending")
-    assert "Rests on old data: 1 game not read yet." in message
+    assert "has yet to read 1 recent game." in message
     advised.league.broken.clear()
     advised.run(at("10:00", later=1))
     assert graded(advised) == ("hit", "frozen")
-    assert advised.memo.missing_games == 0
+    assert advised.cache_state.missing_games == 0
 
 
 def test_an_empty_schedule_is_not_taken_for_a_day_of_postponements(advised, pick):
@@ -96,8 +96,8 @@ def test_a_month_asleep_grades_the_last_pick_and_invents_no_others(advised, pick
     (message,) = advised.run(at("09:00", later=30))
     assert graded(advised) == ("hit", "late")
     assert [day["date"] for day in advised.json("history")][-2:] == ["2040-04-20", "2040-05-20"]
-    assert "Streak 1 (0 assumed)" in message
-    assert advised.memo.missing_games == 0
+    assert "Streak 1." in message
+    assert advised.cache_state.missing_games == 0
 
 
 def test_a_season_that_is_published_later_is_not_counted_twice(advised):

@@ -8,14 +8,14 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from picker.app.calibration import SLATE, figures_of, verdict
+from picker.app.history import streaks
+from picker.app.lookup import find_teams
 from picker.contest.grading import Result
-from picker.contest.streak import Correction, Played, fold
-from picker.report.calibration import SLATE, calibration
-from picker.report.history import streaks
-from picker.store.ledger.forecasts import SETTLED
-from picker.store.ledger.people import find_teams
-from picker.store.ledger.season import Season
-from tests.diary import DAY, HIT, NO_HIT, Diary, at
+from picker.contest.season import Season
+from picker.contest.streak import Played, StreakReset, fold
+from picker.store.ledger.forecasts import SCORED
+from tests.harness import DAY, HIT, NO_HIT, Harness, at
 
 NASTY = '=HYPERLINK("x")[bold]<script>\x1b[31m'
 TERMINAL = {"TTY_COMPATIBLE": "1", "COLUMNS": "80", "TERM": "xterm"}
@@ -59,12 +59,12 @@ def test_a_past_day_is_shown_as_it_was_seen_with_results(advised):
     assert "has not come yet" in advised.cli("today", "--date", "2041-01-01", fails=True)
 
 
-def test_out_of_season_today_says_when_play_resumes(diary):
-    diary.run(at("09:00", date(2040, 10, 20)))
-    today = diary.json("today")
+def test_out_of_season_today_says_when_play_resumes(player):
+    player.run(at("09:00", date(2040, 10, 20)))
+    today = player.json("today")
     assert (today["action"], today["picks"], today["candidates"]) == (None, [], [])
-    assert today["next_game_day"] == str(diary.league.real.opening_day(2041))
-    assert "play resumes on" in diary.cli("today")
+    assert today["next_game_day"] == str(player.league.real.opening_day(2041))
+    assert "play resumes on" in player.cli("today")
 
 
 def test_the_parts_of_why_add_up_to_the_chance(advised):
@@ -85,9 +85,8 @@ def test_history_sets_the_players_picks_against_the_advice_and_luck(advised):
     advised.run(at("09:00", later=1))
     text, picks = advised.cli("history"), [p for d in advised.json("history") for p in d["picks"]]
     settled = [pick for pick in picks if pick["result"] in ("hit", "no_hit")]
-    luck = sum((pick["result"] == "hit") - pick["p"] for pick in settled)
-    assert f"Luck: {luck:+.1f} hits" in text
-    assert "On 1 day you left the advice: yours hit 1 of 1 (100.0%), the advice 0 of 2" in text
+    assert f"picker expected {sum(pick['p'] for pick in settled):.1f} hits" in text
+    assert "your picks went 1 for 1 (100.0%), and picker's picks went 0 for 2" in text
     assert "1-for-4" in text
 
 
@@ -95,33 +94,36 @@ def test_streaks_have_their_length_dates_and_saver():
     start = date(2024, 4, 1)
     results = [[Result.HIT] * 2] * 5 + [[Result.NO_HIT], [Result.HIT], [], [Result.HIT]]
     days = {start + timedelta(n): Played(day) for n, day in enumerate(results)}
-    season = Season(2024, [], fold(days, [Correction(start + timedelta(7), 0)]))
+    season = Season(2024, [], fold(days, [StreakReset(start + timedelta(7), 0)]))
     first, second = streaks(season)
     assert (first.length, first.first, first.last) == (11, start, start + timedelta(6))
-    assert (first.saver_used, first.ended_by) == (start + timedelta(5), ["your correction"])
+    assert (first.saver_used, first.ended_by_reset) == (start + timedelta(5), True)
     assert (second.length, second.ended_by) == (1, [])
 
 
 @settings(derandomize=True, max_examples=300, deadline=None)
 @given(
     st.lists(st.lists(st.sampled_from(Result), max_size=2), min_size=12, max_size=12),
-    st.lists(st.tuples(st.integers(0, 11), st.integers(0, 16)), max_size=4),
+    st.lists(st.tuples(st.integers(0, 11), st.integers(0, 16), st.booleans()), max_size=4),
 )
 def test_the_longest_streak_listed_is_the_seasons_best_whatever_was_corrected(results, typed):
     days = {DAY + timedelta(n): Played(day) for n, day in enumerate(results)}
     season = Season(
-        DAY.year, [], fold(days, [Correction(DAY + timedelta(n), to) for n, to in typed])
+        DAY.year,
+        [],
+        fold(days, [StreakReset(DAY + timedelta(n), to, None, after) for n, to, after in typed]),
     )
     longest = max((each.length for each in streaks(season)), default=0)
     assert longest == season.after(max(days)).best
 
 
-def test_a_team_is_found_by_the_start_of_a_word_not_its_middle(diary):
+def test_a_team_is_found_by_the_start_of_a_word_not_its_middle(player):
     teams = [(1, "Los Angeles Dodgers", "LAD"), (2, "Cleveland Guardians", "CLE")]
-    with diary.desk() as desk:
-        desk.db.upsert("teams", ("team_id", "name", "abbreviation"), teams)
-        assert find_teams(desk.db, "la") & {"LAD", "CLE"} == {"LAD"}
-        assert find_teams(desk.db, "Guard") == {"CLE"}
+    with player.context() as context:
+        context.db.upsert("teams", ("team_id", "name", "abbreviation"), teams)
+        assert find_teams(context, ["la"]) & {"LAD", "CLE"} == {"LAD"}
+        assert find_teams(context, ["Guard"]) == {"CLE"}
+        assert find_teams(context, ["guardians", "LAD"]) == {"CLE", "LAD"}
 
 
 def test_calibration_agrees_with_the_ledgers_own_rows(advised):
@@ -135,13 +137,12 @@ def test_calibration_agrees_with_the_ledgers_own_rows(advised):
 
 
 @pytest.mark.parametrize(("true_chance", "least", "most"), [(0.75, 0, 2), (0.6, 38, 40)])
-def test_the_verdict_tells_drift_from_noise(diary, true_chance, least, most):
-    chance, rows = np.random.default_rng(0), np.zeros(600, SETTLED)
+def test_the_verdict_tells_drift_from_noise(true_chance, least, most):
+    chance, rows = np.random.default_rng(0), np.zeros(600, SCORED)
     rows["day"], rows["p"], alarms = np.arange(600) // 5, 0.75, 0
-    with diary.desk() as desk:
-        for _ in range(40):
-            rows["hit"] = chance.random(600) < true_chance
-            alarms += calibration(desk, 2040, {SLATE: rows}).verdict.startswith("Drift")
+    for _ in range(40):
+        rows["hit"] = chance.random(600) < true_chance
+        alarms += verdict(figures_of({SLATE: rows}), 2040).code == "drift"
     assert least <= alarms <= most
 
 
@@ -149,7 +150,7 @@ def test_the_verdict_tells_drift_from_noise(diary, true_chance, least, most):
     ("target", "chance"), [(20, 0.3122564), (30, 0.01974456), (57, 7.91424e-6)]
 )
 def test_odds_with_a_flat_chance_need_no_data(tmp_path, target, chance):
-    odds = Diary(tmp_path).json("odds", "--target", target, "--days", 183, "--chance", 0.75)
+    odds = Harness(tmp_path).json("odds", "--target", target, "--days", 183, "--chance", 0.75)
     assert odds["win_chance"] == pytest.approx(chance, rel=1e-5)
 
 

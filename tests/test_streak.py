@@ -5,7 +5,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from picker.contest.grading import Result
-from picker.contest.streak import Correction, Played, Standing, fold, standing_on
+from picker.contest.streak import Played, Standing, StreakReset, fold, standing_on
 
 HIT, MISS, PASS, PENDING = Result
 START = date(2024, 4, 1)
@@ -53,7 +53,7 @@ def test_only_hits_that_were_never_confirmed_count_as_assumed():
 
 
 def test_a_correction_stands_whatever_happens_to_earlier_days():
-    correction = Correction(START + timedelta(2), 20)
+    correction = StreakReset(START + timedelta(2), 20)
     for earlier in ([HIT], [MISS], []):
         assert last(fold(days([HIT], earlier, [HIT]), [correction])).streak == 21
 
@@ -61,17 +61,17 @@ def test_a_correction_stands_whatever_happens_to_earlier_days():
 def test_a_correction_keeps_the_saver_unless_it_names_it():
     spent = days(*[[HIT, HIT]] * 5, [MISS])
     day = START + timedelta(9)
-    assert last(fold(spent, [Correction(day, 3)])).saver is False
-    assert last(fold(spent, [Correction(day, 3, True)])).saver is True
+    assert last(fold(spent, [StreakReset(day, 3)])).saver is False
+    assert last(fold(spent, [StreakReset(day, 3, True)])).saver is True
 
 
 def test_a_mistyped_correction_leaves_no_false_best_behind():
-    corrections = [Correction(START + timedelta(3), 120), Correction(START + timedelta(4), 1)]
+    corrections = [StreakReset(START + timedelta(3), 120), StreakReset(START + timedelta(4), 1)]
     assert last(fold(days([HIT, HIT], [MISS]), corrections)) == Standing(1, True, 2)
 
 
 def test_a_correction_lapses_with_the_season():
-    assert standing_on(date(2025, 4, 1), fold({}, [Correction(START, 30, False)])) == Standing()
+    assert standing_on(date(2025, 4, 1), fold({}, [StreakReset(START, 30, False)])) == Standing()
 
 
 @settings(derandomize=True, max_examples=200, deadline=None)
@@ -90,5 +90,5 @@ def test_the_streak_is_the_hits_since_the_last_miss_that_was_not_saved(results):
 
 
 def test_a_streak_made_of_hits_stays_the_best_when_it_is_corrected_away():
-    corrected = fold(days([HIT, HIT], [HIT]), [Correction(START + timedelta(2), 0)])
+    corrected = fold(days([HIT, HIT], [HIT]), [StreakReset(START + timedelta(2), 0)])
     assert last(corrected) == Standing(0, True, 3)

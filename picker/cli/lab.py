@@ -6,7 +6,7 @@ from pathlib import Path
 
 import click
 
-from picker.cli.common import cache_folder, json_option, print_json
+from picker.cli.options import json_option, print_json, settings
 from picker.errors import PickerError
 
 PICTURE_TYPES = (".png", ".svg", ".pdf")
@@ -97,7 +97,7 @@ def backtest(
     from picker.render.terminal import progress_bar
     from picker.store.cache.history import History
 
-    years, history = parse_seasons(seasons), History(cache_folder())
+    years, history = parse_seasons(seasons), History(settings().cache)
     entrants = [ModelSpec.parse(text) for text in models or [DEFAULT_MODEL]]
     options = lab.Options(warm_up, raw or in_sample, morning, in_sample, play=not no_play)
     test = lab.backtest(history, years, entrants, options, progress_bar)
@@ -158,7 +158,7 @@ def tune(
     from picker.store.cache.history import History
 
     tuning = lab.tune(
-        History(cache_folder()),
+        History(settings().cache),
         parse_seasons(seasons),
         ModelSpec.parse(model or DEFAULT_MODEL),
         later=parse_seasons(judge),

@@ -14,14 +14,15 @@ from typing import Any
 import click
 
 from picker import __version__
-from picker.cli import entering, lab, reviewing, running, service
-from picker.cli.common import STATE
+from picker.cli import admin, lab, play, review, service
+from picker.cli.options import STATE
 from picker.errors import PickerError
+lazy from picker.render.notes import error_text
 
 SECTIONS = {
-    "Each day": [reviewing.today, reviewing.why, *entering.COMMANDS],
-    "Review": reviewing.COMMANDS,
-    "Running it": [*running.COMMANDS, service.service],
+    "Each day": [review.today, review.why, *play.COMMANDS],
+    "Review": review.COMMANDS,
+    "Running it": [*admin.COMMANDS, service.service],
     "The lab": lab.COMMANDS,
 }
 
@@ -44,7 +45,7 @@ def _failures_as_one_line() -> Iterator[None]:
         stop = "" if problem.endswith((".", "?", "?)")) else "."
         raise _Failure(f"{problem}{stop} See `{command} --help`.", error.exit_code) from None
     except PickerError as error:
-        raise _Failure(str(error)) from None
+        raise _Failure(error_text(error)) from None
     except (OSError, sqlite3.OperationalError) as error:
         cause = getattr(error, "strerror", None) or error
         where = getattr(error, "filename", None) or "the disk"

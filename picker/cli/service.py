@@ -5,7 +5,7 @@ import sys
 
 import click
 
-from picker.cli.common import settings
+from picker.cli.options import settings
 lazy from picker.daemon.service import SERVICES, Service, ServiceStatus
 lazy from picker.render import service as words
 

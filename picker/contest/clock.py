@@ -5,23 +5,24 @@ from datetime import UTC, date, datetime, time, timedelta
 from picker.baseball import EASTERN
 
 DAY = timedelta(days=1)
+LOCK_LEAD = timedelta(minutes=5)  # a pick locks this long before its game
 
 
 def contest_day(instant: datetime) -> date:
     return instant.astimezone(EASTERN).date()
 
 
-def eastern(day: date, clock: time) -> datetime:
-    return datetime.combine(day, clock, EASTERN).astimezone(UTC)
+def eastern(day: date, time_of_day: time) -> datetime:
+    return datetime.combine(day, time_of_day, EASTERN).astimezone(UTC)
 
 
-def tally_time(day: date) -> datetime:
+def scoring_cutoff(day: date) -> datetime:
     """The contest ignores scoring changes to a day's games from this moment on."""
     return eastern(day + DAY, time(8))
 
 
-def late_time(day: date) -> datetime:
-    """A reading from this moment on may well show a change that the contest ignored."""
+def late_grade_cutoff(day: date) -> datetime:
+    """A box score read from this moment on may show a change that the contest ignored."""
     return eastern(day + DAY, time(12))
 
 

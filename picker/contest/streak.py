@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from picker.contest.grading import Result
 
+ACTIONS = ("pass", "single", "double")  # by the number of picks
 SAVER_RANGE = range(10, 16)
 
 
@@ -37,30 +38,32 @@ class Played(NamedTuple):
     confirmed: bool = True
 
 
-class Correction(NamedTuple):
-    """The player's word on where he stood before a day's pick."""
+class StreakReset(NamedTuple):
+    """The player's word on where he stood before a day's pick, or after its result."""
 
     date: date
     streak: int
     saver: bool | None = None
+    after_result: bool = False  # then that day's picks no longer move the streak
 
 
 def fold(
-    days: Mapping[date, Played], corrections: Sequence[Correction]
+    days: Mapping[date, Played], resets: Sequence[StreakReset]
 ) -> dict[date, tuple[Standing, Standing]]:
-    """The standing before and after each day that has a pick or a correction, oldest first."""
+    """The standing before and after each day that has a pick or a reset, oldest first."""
     standings: dict[date, tuple[Standing, Standing]] = {}
     standing, year, earned = Standing(), 0, 0
-    for day in sorted({*days, *(correction.date for correction in corrections)}):
+    for day in sorted({*days, *(reset.date for reset in resets)}):
         if day.year != year:
             standing, year, earned = Standing(), day.year, 0
-        for _, streak, saver in (each for each in corrections if each.date == day):
+        before, after = standing, None
+        for _, streak, saver, after_result in (each for each in resets if each.date == day):
             # A length that was only typed, and is typed over, sets no record.
-            saver = standing.saver if saver is None else saver
-            standing = Standing(streak, saver, max(earned, streak))
-        before, standing = standing, standing.after(*days.get(day, Played(())))
+            typed = Standing(streak, before.saver if saver is None else saver, max(earned, streak))
+            before, after = (before, typed) if after_result else (typed, None)
+        standing = after or before.after(*days.get(day, Played(())))
         standings[day] = (before, standing)
-        if standing.streak != before.streak:
+        if standing.streak != before.streak and not after:
             earned = standing.best
     return standings
 

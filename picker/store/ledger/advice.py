@@ -1,17 +1,52 @@
-"""The ledger's advice, and the messages that carried it."""
+"""The ledger's advice, and the batters of an advice or of an entry. Rows are never rewritten."""
 
 import json
 from collections.abc import Sequence
 from dataclasses import dataclass, field, fields, replace
 from datetime import date, datetime
+from enum import IntEnum
+from typing import Literal, NamedTuple
 
-from picker.store.ledger.choices import Choice, choices_of, save_choices
+from picker.contest.streak import ACTIONS
+from picker.notes import Note, note
 from picker.store.ledger.db import Ledger
-from picker.strategy.advice import ACTIONS
+
+type Owner = Literal["advice_id", "entry_id"]
+
+
+class Pick(NamedTuple):
+    """A batter in a game, with his chance, starter and lock as they were when he was chosen."""
+
+    game_pk: int
+    batter_id: int
+    p: float | None  # None for a batter with no forecast
+    pitcher_id: int | None
+    locks_at: datetime
+
+    @property
+    def key(self) -> tuple[int, int]:
+        return self.game_pk, self.batter_id
+
+
+def same_batters(some: Sequence[Pick], others: Sequence[Pick]) -> bool:
+    return {pick.key for pick in some} == {pick.key for pick in others}
+
+
+def save_picks(db: Ledger, owner: Owner, owner_id: int, picks: Sequence[Pick]) -> None:
+    rows = [(owner_id, position, *pick) for position, pick in enumerate(picks, 1)]
+    db.insert_all("choices", (owner, "position", *Pick._fields), rows)
+
+
+def picks_of(db: Ledger, owner: Owner, owner_id: int) -> tuple[Pick, ...]:
+    query = f"SELECT {', '.join(Pick._fields)} FROM choices WHERE {owner} = ? ORDER BY position"
+    return tuple(
+        Pick(game, batter, p, pitcher, datetime.fromisoformat(locks_at))
+        for game, batter, p, pitcher, locks_at in db.query(query, owner_id)
+    )
 
 
 @dataclass(frozen=True)
-class StoredAdvice:
+class DayAdvice:
     date: date
     model: str
     streak: int
@@ -20,100 +55,81 @@ class StoredAdvice:
     win_chance: float
     goal: int
     goal_chance: float
-    reason: str
+    reason: Note
     close_call: bool
     alternatives: dict[str, float]
-    notes: list[str]
+    notes: list[Note]
     wait_until: datetime | None
     backup_id: int | None
     backup_game_pk: int | None
-    picks: tuple[Choice, ...]
-    advice_id: int = field(default=0, compare=False)
+    picks: tuple[Pick, ...]
+    made_at: datetime = field(compare=False)
+    advice_id: int = field(default=0, compare=False)  # 0 until it is stored
 
 
-_COLUMNS = [each.name for each in fields(StoredAdvice) if each.name not in ("picks", "advice_id")]
+class Reach(IntEnum):
+    """How far advice has got. Each stage includes those before it."""
+
+    GIVEN = 1  # in a message, though perhaps only printed or logged
+    DELIVERED = 2  # to the player's screen or phone
+    ASSUMED = 3  # and it is his pick unless he says otherwise
 
 
-def save_advice(db: Ledger, advice: StoredAdvice, now: datetime) -> StoredAdvice:
-    """Adds a row, unless the day's latest says exactly the same."""
+_COLUMNS = [each.name for each in fields(DayAdvice) if each.name not in ("picks", "advice_id")]
+_INSTANTS = ("wait_until", "made_at")
+_STAMPS = ("given_at", "reached_at", "assumed_at")
+
+
+def save_advice(db: Ledger, advice: DayAdvice) -> DayAdvice:
+    """Adds a row, unless the advice has one or the day's latest says exactly the same."""
+    if advice.advice_id:
+        return advice
     row = {name: getattr(advice, name) for name in _COLUMNS}
-    row |= {name: json.dumps(row[name]) for name in ("alternatives", "notes")}
+    row |= {"reason": advice.reason.code, "figures": advice.reason.figures}
+    row |= {name: json.dumps(row[name]) for name in ("alternatives", "notes", "figures")}
     with db.writing():
         if (latest := latest_advice(db, advice.date)) and latest == advice:
             return latest
-        advice_id = db.insert(
-            "advice", row | {"made_at": now, "action": ACTIONS[len(advice.picks)]}
-        )
-        save_choices(db, "advice_id", advice_id, advice.picks)
+        advice_id = db.insert("advice", row | {"action": ACTIONS[len(advice.picks)]})
+        save_picks(db, "advice_id", advice_id, advice.picks)
     return replace(advice, advice_id=advice_id)
 
 
-def _advice(db: Ledger, advice_id: int | None) -> StoredAdvice | None:
-    if advice_id is None:
+def advice_by_id(db: Ledger, advice_id: int | None) -> DayAdvice | None:
+    query = f"SELECT figures, {', '.join(_COLUMNS)} FROM advice WHERE advice_id = ?"
+    if advice_id is None or not (rows := db.query(query, advice_id)):
         return None
-    query = f"SELECT {', '.join(_COLUMNS)} FROM advice WHERE advice_id = ?"
-    row = dict(db.rows(query, advice_id)[0])
-    row |= {name: json.loads(row[name]) for name in ("alternatives", "notes")}
+    row = dict(rows[0])
+    if (figures := row.pop("figures")) is None:  # the first format stored sentences
+        row["reason"] = note("as_told", text=row["reason"])
+        row["notes"] = [note("as_told", text=text) for text in json.loads(row["notes"])]
+    else:
+        row["reason"] = Note(row["reason"], json.loads(figures))
+        row["notes"] = [Note(*each) for each in json.loads(row["notes"])]
     row |= {name: bool(row[name]) for name in ("saver", "close_call")}
-    row["date"] = date.fromisoformat(row["date"])
-    row["wait_until"] = row["wait_until"] and datetime.fromisoformat(row["wait_until"])
-    return StoredAdvice(**row, picks=choices_of(db, "advice_id", advice_id), advice_id=advice_id)
+    row |= {name: row[name] and datetime.fromisoformat(row[name]) for name in _INSTANTS}
+    row |= {
+        "date": date.fromisoformat(row["date"]),
+        "alternatives": json.loads(row["alternatives"]),
+    }
+    return DayAdvice(**row, picks=picks_of(db, "advice_id", advice_id), advice_id=advice_id)
 
 
-def latest_advice(db: Ledger, day: date) -> StoredAdvice | None:
-    return _advice(db, db.value("SELECT max(advice_id) FROM advice WHERE date = ?", day))
+def latest_advice(db: Ledger, day: date) -> DayAdvice | None:
+    return advice_by_id(db, db.value("SELECT max(advice_id) FROM advice WHERE date = ?", day))
 
 
-def reached_advice(db: Ledger, day: date) -> StoredAdvice | None:
-    """The last that the player was sent or shown."""
-    return _advice(db, db.value("SELECT advice_id FROM days WHERE date = ?", day))
-
-
-def sent_advice(db: Ledger, day: date) -> StoredAdvice | None:
-    """The last that a message carried."""
-    query = "SELECT max(advice_id) FROM messages WHERE date = ? AND sent_at IS NOT NULL"
-    return _advice(db, db.value(query, day))
-
-
-def mark_reached(db: Ledger, advice: StoredAdvice, now: datetime) -> None:
-    query = "UPDATE advice SET reached_at = ? WHERE advice_id = ? AND reached_at IS NULL"
-    db.rows(query, now, advice.advice_id)
-
-
-def forget_showing(db: Ledger, advice: StoredAdvice) -> None:
-    """Take back `mark_reached` for what never got to the screen, unless a message carried it."""
-    query = """UPDATE advice SET reached_at = NULL WHERE advice_id = ?
-               AND NOT EXISTS (SELECT 1 FROM messages
-                               WHERE advice_id = advice.advice_id AND sent_at IS NOT NULL)"""
-    db.rows(query, advice.advice_id)
+def mark_reach(db: Ledger, advice: DayAdvice, reach: Reach, now: datetime) -> None:
+    """A stage that the advice has already reached keeps its first time."""
+    stamps = _STAMPS[:reach]
+    changes = ", ".join(f"{stamp} = coalesce({stamp}, ?1)" for stamp in stamps)
+    query = f"UPDATE advice SET {changes} WHERE advice_id = ?2 AND {stamps[-1]} IS NULL"
+    db.execute(query, now, advice.advice_id)
 
 
 def win_chances(db: Ledger, year: int) -> list[tuple[date, int, float]]:
     """Each day's target and the chance of it, by that day's last advice."""
     query = """SELECT date, target, win_chance, max(advice_id) FROM advice
                WHERE date BETWEEN ? AND ? GROUP BY date"""
-    rows = db.rows(query, date(year, 1, 1), date(year, 12, 31))
+    rows = db.query(query, date(year, 1, 1), date(year, 12, 31))
     return [(date.fromisoformat(day), target, chance) for day, target, chance, _ in rows]
-
-
-def topics_sent(db: Ledger, day: date) -> set[str]:
-    query = "SELECT topic FROM messages WHERE date = ? AND sent_at IS NOT NULL"
-    return {topic for (topic,) in db.rows(query, day)}
-
-
-def save_message(
-    db: Ledger,
-    day: date,
-    topics: Sequence[str],
-    text: tuple[str, str],
-    advice: StoredAdvice | None,
-    now: datetime,
-) -> None:
-    """As about to be sent."""
-    rows = [(day, topic, *text, advice and advice.advice_id, now) for topic in topics]
-    db.upsert("messages", ("date", "topic", "title", "body", "advice_id", "tried_at"), rows)
-
-
-def mark_sent(db: Ledger, day: date, topics: Sequence[str], now: datetime) -> None:
-    for topic in topics:
-        db.rows("UPDATE messages SET sent_at = ? WHERE date = ? AND topic = ?", now, day, topic)

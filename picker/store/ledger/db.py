@@ -7,12 +7,14 @@ from datetime import UTC, date, datetime
 from pathlib import Path
 from typing import Any, Literal
 
+lazy from filelock import FileLock
+
 from picker.errors import PickerError
 from picker.store.files import replacing
 from picker.store.ledger.backups import Backups
 from picker.store.ledger.migrate import STEPS, migrate, version_of
 
-Clock = Literal["real", "replay", "simulated"]
+type Kind = Literal["real", "replay", "simulated"]
 BUSY_SECONDS = 30
 _LOST = "then check `picker history` for anything you entered after it was made."
 _DAMAGE = (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB)
@@ -33,17 +35,20 @@ class Ledger:
     def __init__(self, connection: sqlite3.Connection, backups: Backups) -> None:
         self._connection, self.backups = connection, backups
         connection.row_factory = sqlite3.Row
-        self.clock: Clock = self.value("SELECT clock FROM ledger")
+        self.kind: Kind = self.value("SELECT clock FROM ledger")
         connection.execute("PRAGMA foreign_keys = ON")
-        if self.clock == "simulated":  # can be played again, so need not survive a power cut
+        if self.kind == "simulated":  # can be played again, so need not survive a power cut
             connection.executescript("PRAGMA synchronous = OFF; PRAGMA journal_mode = MEMORY")
 
-    def rows(self, query: str, *values: object) -> list[sqlite3.Row]:
+    def query(self, query: str, *values: object) -> list[sqlite3.Row]:
         return self._connection.execute(query, values).fetchall()
+
+    def execute(self, statement: str, *values: object) -> None:
+        self._connection.execute(statement, values)
 
     def value(self, query: str, *values: object) -> Any:
         """The first column of the first row, or None."""
-        rows = self.rows(query, *values)
+        rows = self.query(query, *values)
         return rows[0][0] if rows else None
 
     @contextmanager
@@ -88,18 +93,21 @@ def _connect(path: Path) -> sqlite3.Connection:
 
 
 @contextmanager
-def open_ledger(path: Path, backups: Backups, clock: Clock) -> Iterator[Ledger]:
+def open_ledger(
+    path: Path, backups: Backups, kind: Kind, read_only: bool = False
+) -> Iterator[Ledger]:
     """Creates or migrates it if need be. Damage met at any point becomes a LedgerError."""
     try:
         if not path.exists() or _version(path) < len(STEPS):
-            _prepare(path, backups, clock)
+            _prepare(path, backups, kind)
         with closing(_connect(path)) as connection:
             ledger = Ledger(connection, backups)
-            if ledger.clock == "real" and clock != "real":
+            if ledger.kind == "real" and kind != "real":
                 raise PickerError(
                     f"{path} was begun on the real clock, so PICKER_NOW is refused. "
                     "Unset it, or replay with another --state folder."
                 )
+            ledger.execute(f"PRAGMA query_only = {read_only}")
             yield ledger
     except (_DamagedError, sqlite3.DatabaseError) as error:
         if getattr(error, "sqlite_errorcode", 0) & 0xFF in _DAMAGE or type(error) is _DamagedError:
@@ -109,6 +117,15 @@ def open_ledger(path: Path, backups: Backups, clock: Clock) -> Iterator[Ledger]:
                 f"Cannot write in {path.parent}: {error}. Nothing was lost."
             ) from None
         raise
+
+
+@contextmanager
+def peek_at_ledger(path: Path) -> Iterator[Ledger]:
+    """For a quick look that neither creates nor migrates it."""
+    with closing(
+        sqlite3.connect(f"{path.as_uri()}?mode=rw", timeout=BUSY_SECONDS, uri=True)
+    ) as connection:
+        yield Ledger(connection, Backups(path.parent))
 
 
 def _version(path: Path) -> int:
@@ -121,20 +138,18 @@ def _version(path: Path) -> int:
     return version
 
 
-def _prepare(path: Path, backups: Backups, clock: Clock) -> None:
-    from filelock import FileLock
-
+def _prepare(path: Path, backups: Backups, kind: Kind) -> None:
     path.parent.mkdir(parents=True, exist_ok=True)
     with FileLock(path.with_name(".migration.lock")):
         if not path.exists():
-            _create(path, backups, clock)
+            _create(path, backups, kind)
         elif (version := _version(path)) < len(STEPS):
             with closing(_connect(path)) as connection:
                 backups.take(connection, f"before-format-{version + 1}")
             migrate(path)
 
 
-def _create(path: Path, backups: Backups, clock: Clock) -> None:
+def _create(path: Path, backups: Backups, kind: Kind) -> None:
     if newest := backups.newest():
         raise LedgerError(
             f"{path} is missing. Copy the newest backup, {newest}, to that name; "
@@ -143,7 +158,7 @@ def _create(path: Path, backups: Backups, clock: Clock) -> None:
     with replacing(path) as draft:
         migrate(draft)
         with closing(_connect(draft)) as connection:
-            connection.execute("INSERT INTO ledger VALUES (?)", (clock,))
+            connection.execute("INSERT INTO ledger VALUES (?)", (kind,))
 
 
 def _fix(backups: Backups) -> str:

@@ -10,12 +10,12 @@ from picker.baseball import Table
 from picker.contest.grading import Result
 from picker.store.ledger.db import Ledger
 
-SETTLED = np.dtype([("day", "i4"), ("p", "f8"), ("hit", "f8")])
+SCORED = np.dtype([("day", "i4"), ("p", "f8"), ("hit", "f8")])
 _ORDINAL = "CAST(julianday(date) - julianday('0001-01-01') + 1 AS INTEGER)"
 _SCORE = "CASE result WHEN 'hit' THEN 1.0 WHEN 'no_hit' THEN 0.0 END"
 
 
-class StoredForecast(NamedTuple):
+class ForecastRow(NamedTuple):
     game_pk: int
     batter_id: int
     team_id: int
@@ -33,43 +33,43 @@ class StoredForecast(NamedTuple):
 
 def forecasts_on(
     db: Ledger, day: date, game: int | None = None
-) -> dict[tuple[int, int], StoredForecast]:
+) -> dict[tuple[int, int], ForecastRow]:
     """By game and batter, likeliest hit first."""
-    columns = ", ".join(StoredForecast._fields)
+    columns = ", ".join(ForecastRow._fields)
     query = f"""SELECT {columns} FROM forecasts WHERE date = ? AND game_pk = coalesce(?, game_pk)
                 ORDER BY p DESC, game_pk, batter_id"""
-    return {(row[0], row[1]): StoredForecast(*row) for row in db.rows(query, day, game)}
+    return {(row[0], row[1]): ForecastRow(*row) for row in db.query(query, day, game)}
 
 
 def replace_forecasts(
-    db: Ledger, day: date, games: Sequence[int], new: Sequence[StoredForecast], now: datetime
+    db: Ledger, day: date, games: Sequence[int], new: Sequence[ForecastRow], now: datetime
 ) -> None:
     """Make `new` the only forecasts for those games. One that has not changed keeps its time."""
     with db.writing():
         old = {row for row in forecasts_on(db, day).values() if row.game_pk in games}
         for gone in old.difference(new):
             query = "DELETE FROM forecasts WHERE date = ? AND game_pk = ? AND batter_id = ?"
-            db.rows(query, day, gone.game_pk, gone.batter_id)
+            db.execute(query, day, gone.game_pk, gone.batter_id)
         stamp = (day.isoformat(), now.isoformat())
         rows = [(*stamp, *row) for row in new if row not in old]
-        db.insert_all("forecasts", ("date", "made_at", *StoredForecast._fields), rows)
+        db.insert_all("forecasts", ("date", "made_at", *ForecastRow._fields), rows)
 
 
 def results_on(db: Ledger, day: date) -> dict[tuple[int, int], Result]:
     query = "SELECT game_pk, batter_id, result FROM graded_forecasts WHERE date = ?"
-    return {(game, batter): Result(result) for game, batter, result in db.rows(query, day)}
+    return {(game, batter): Result(result) for game, batter, result in db.query(query, day)}
 
 
 def scored_forecasts(db: Ledger, first: date, last: date) -> Table:
-    """A SETTLED row for each forecast; `hit` is NaN for a Pass or a pending game."""
+    """A SCORED row for each forecast; `hit` is NaN for a Pass or a pending game."""
     query = f"SELECT {_ORDINAL}, p, {_SCORE} FROM graded_forecasts WHERE date BETWEEN ? AND ?"
-    return np.array(list(map(tuple, db.rows(query, first, last))), SETTLED)
+    return np.array(list(map(tuple, db.query(query, first, last))), SCORED)
 
 
 def came_true(db: Ledger, lowest: float, highest: float) -> tuple[int, int]:
     """Hits and tries among all forecasts between two chances."""
     query = f"SELECT total({_SCORE}), count({_SCORE}) FROM graded_forecasts WHERE p BETWEEN ? AND ?"
-    hits, tries = db.rows(query, lowest, highest)[0]
+    hits, tries = db.query(query, lowest, highest)[0]
     return int(hits), tries
 
 

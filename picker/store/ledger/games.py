@@ -26,6 +26,7 @@ class Game(NamedTuple):
     resumed: bool
     time_set: bool  # if not, it locks with the game before it
     locks_at: datetime
+    park_id: int = 0
 
     def is_open(self, now: datetime) -> bool:
         return self.status == GameStatus.SCHEDULED and not self.resumed and now < self.locks_at
@@ -48,8 +49,8 @@ class Game(NamedTuple):
         return not self.resumed and self.status not in CALLED_OFF
 
 
-class Reading(NamedTuple):
-    """The evidence that a game's grades rest on."""
+class BoxScoreReading(NamedTuple):
+    """The reading of a box score that a game's grades rest on."""
 
     date: date
     game_pk: int
@@ -65,14 +66,21 @@ def save_games(db: Ledger, games: Iterable[Game]) -> None:
 
 def games_between(db: Ledger, first: date, last: date) -> list[Game]:
     query = f"SELECT {', '.join(Game._fields)} FROM games WHERE date BETWEEN ? AND ?"
-    return [_game(*row) for row in db.rows(query, first, last)]
+    return [_game(*row) for row in db.query(query, first, last)]
 
 
 def _game(day: str, pk: int, home: int, away: int, number: int, status: str, *rest: str) -> Game:
-    resumed, time_set, locks_at = rest
+    resumed, time_set, locks_at, park = rest
     flags = (GameStatus(status), bool(resumed), bool(time_set))
     return Game(
-        date.fromisoformat(day), pk, home, away, number, *flags, datetime.fromisoformat(locks_at)
+        date.fromisoformat(day),
+        pk,
+        home,
+        away,
+        number,
+        *flags,
+        datetime.fromisoformat(locks_at),
+        int(park),
     )
 
 
@@ -84,7 +92,7 @@ def game_days(db: Ledger, first: date, last: date) -> dict[date, int]:
     """How many games each day offers, oldest first, leaving out days with none."""
     query = """SELECT date, count(*) FROM games
                WHERE date BETWEEN ? AND ? AND NOT resumed AND status NOT IN (?, ?) GROUP BY date"""
-    return {date.fromisoformat(day): n for day, n in db.rows(query, first, last, *CALLED_OFF)}
+    return {date.fromisoformat(day): n for day, n in db.query(query, first, last, *CALLED_OFF)}
 
 
 def unfrozen_games(db: Ledger, first: date, last: date) -> list[Game]:
@@ -98,13 +106,13 @@ def unfrozen_games(db: Ledger, first: date, last: date) -> list[Game]:
                 SELECT date, c.game_pk FROM entries JOIN choices c USING (entry_id)
             )
         ) ORDER BY g.date"""
-    return [_game(*row) for row in db.rows(query, first, last)]
+    return [_game(*row) for row in db.query(query, first, last)]
 
 
 def unfinished_days(db: Ledger, before: date) -> list[date]:
     """Days, oldest first, with a game that was not over when its listing was last read."""
     query = "SELECT DISTINCT date FROM games WHERE date < ? AND status IN (?, ?, ?) ORDER BY date"
-    rows = db.rows(query, before, GameStatus.SCHEDULED, GameStatus.PLAYING, GameStatus.UNKNOWN)
+    rows = db.query(query, before, GameStatus.SCHEDULED, GameStatus.PLAYING, GameStatus.UNKNOWN)
     return [date.fromisoformat(day) for (day,) in rows]
 
 
@@ -117,20 +125,20 @@ def is_listed_elsewhere(db: Ledger, game: Game) -> bool:
 def played_games(db: Ledger, first: date, last: date) -> set[tuple[date, int]]:
     """Each date and game on which there was play, now over for the day."""
     query = "SELECT date, game_pk FROM games WHERE date BETWEEN ? AND ? AND status IN (?, ?)"
-    rows = db.rows(query, first, last, *_PLAYED)
+    rows = db.query(query, first, last, *_PLAYED)
     return {(date.fromisoformat(day), game) for day, game in rows}
 
 
-def reading_of(db: Ledger, day: date, game: int) -> Reading | None:
+def reading_of(db: Ledger, day: date, game: int) -> BoxScoreReading | None:
     query = "SELECT status, read_at, frozen, late FROM readings WHERE date = ? AND game_pk = ?"
-    for status, read_at, frozen, late in db.rows(query, day, game):
+    for status, read_at, frozen, late in db.query(query, day, game):
         read_at = datetime.fromisoformat(read_at)
-        return Reading(day, game, GameStatus(status), read_at, bool(frozen), bool(late))
+        return BoxScoreReading(day, game, GameStatus(status), read_at, bool(frozen), bool(late))
     return None
 
 
 def save_reading(
-    db: Ledger, reading: Reading, lines: Mapping[int, BattingLine], teams: Mapping[int, int]
+    db: Ledger, reading: BoxScoreReading, lines: Mapping[int, BattingLine], teams: Mapping[int, int]
 ) -> None:
     """Grade every batter in a game, in place of any earlier reading."""
     day, table = reading.date.isoformat(), np.array(list(lines.values()), LINE)
@@ -147,8 +155,8 @@ def save_reading(
 
 
 def forget_reading(db: Ledger, day: date, game: int) -> None:
-    db.rows("DELETE FROM readings WHERE date = ? AND game_pk = ?", day, game)
+    db.execute("DELETE FROM readings WHERE date = ? AND game_pk = ?", day, game)
 
 
 def freeze_reading(db: Ledger, day: date, game: int) -> None:
-    db.rows("UPDATE readings SET frozen = 1 WHERE date = ? AND game_pk = ?", day, game)
+    db.execute("UPDATE readings SET frozen = 1 WHERE date = ? AND game_pk = ?", day, game)

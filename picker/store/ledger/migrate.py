@@ -3,10 +3,8 @@
 import sqlite3
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING
 
-if TYPE_CHECKING:
-    from sqlite_utils import Database
+lazy from sqlite_utils import Database, Migrations
 
 STEPS = sorted(Path(__file__).with_name("migrations").glob("*.sql"))
 
@@ -20,8 +18,6 @@ def version_of(connection: sqlite3.Connection) -> int:
 
 def migrate(path: Path) -> None:
     """Each step happens whole or not at all."""
-    from sqlite_utils import Database, Migrations  # imports pandas, so only when there is work
-
     migrations = Migrations("picker")
     for number, step in enumerate(STEPS, 1):
         migrations(name=step.stem)(partial(_apply, number, step))  # type: ignore[type-var]

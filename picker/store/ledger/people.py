@@ -5,14 +5,9 @@ from collections.abc import Collection, Iterable, Mapping
 from datetime import date, timedelta
 
 from picker.baseball import Hand, Player, Team
-from picker.errors import PickerError
 from picker.store.ledger.db import Ledger
 
 _RECENT_DAYS = 75  # past the longest injured list
-_NICKNAMES = {
-    "as": "athletics", "os": "orioles", "yanks": "yankees", "nats": "nationals", "ari": "arizona",
-    "cards": "cardinals", "dbacks": "diamondbacks", "d-backs": "diamondbacks", "chw": "white sox",
-}  # fmt: skip
 _LETTERS = {Hand.LEFT: "L", Hand.RIGHT: "R", Hand.SWITCH: "S"}
 _HANDS = {letter: hand for hand, letter in _LETTERS.items()}
 
@@ -25,19 +20,12 @@ def save_teams(db: Ledger, teams: Iterable[Team]) -> None:
 
 
 def abbreviations(db: Ledger) -> dict[int, str]:
-    return {row[0]: row[1] for row in db.rows("SELECT team_id, abbreviation FROM teams")}
+    return {row[0]: row[1] for row in db.query("SELECT team_id, abbreviation FROM teams")}
 
 
-def find_teams(db: Ledger, text: str) -> set[str]:
-    """The abbreviations of the teams meant by the start of an abbreviation or of a word."""
-    teams = {row[0]: row[1] for row in db.rows("SELECT abbreviation, name FROM teams")}
-    wanted = text.strip().casefold()
-    wanted = _NICKNAMES.get(wanted.replace("'", ""), wanted)
-    found = {short for short in teams if short.casefold() == wanted}
-    found = found or {s for s, name in teams.items() if f" {wanted}" in f" {s} {name}".casefold()}
-    if teams and not found:
-        raise PickerError(f"No team is called {text[:40]!r}. Try {' '.join(sorted(teams))}.")
-    return found
+def team_names(db: Ledger) -> dict[str, str]:
+    """By abbreviation."""
+    return {row[0]: row[1] for row in db.query("SELECT abbreviation, name FROM teams")}
 
 
 def save_players(db: Ledger, players: Iterable[Player]) -> None:
@@ -56,7 +44,7 @@ def recent_batters(db: Ledger, day: date, days: int = _RECENT_DAYS) -> dict[int,
                    UNION ALL SELECT date, 1, batter_id, team_id FROM outcomes
                    WHERE date BETWEEN ? AND ? AND team_id IS NOT NULL
                ) ORDER BY date, played"""
-    return {row[0]: row[1] for row in db.rows(query, day, day - timedelta(days), day)}
+    return {row[0]: row[1] for row in db.query(query, day, day - timedelta(days), day)}
 
 
 def players(db: Ledger, ids: Collection[int]) -> dict[int, Player]:
@@ -66,7 +54,7 @@ def players(db: Ledger, ids: Collection[int]) -> dict[int, Player]:
     unknown = Hand.UNKNOWN
     return {
         player: Player(player, name, _HANDS.get(bats, unknown), _HANDS.get(throws, unknown))
-        for player, name, bats, throws in db.rows(query, json.dumps(list(ids)))
+        for player, name, bats, throws in db.query(query, json.dumps(list(ids)))
     }
 
 

@@ -1,90 +1,53 @@
-"""One season of the ledger: each day's picks and results, and the streak that follows from them."""
+"""Reading from the ledger which picks count, and how they were graded."""
 
 import datetime
 import sqlite3
-from dataclasses import dataclass
 from typing import NamedTuple
 
 from picker.baseball import BattingLine
-from picker.contest.clock import DAY
 from picker.contest.grading import Result
-from picker.contest.streak import Played, Standing, fold, standing_on
+from picker.contest.season import GradedPick, PlayedDay, Season
+from picker.contest.streak import Played, fold
 from picker.store.ledger.db import Ledger
-from picker.store.ledger.entries import corrections
-from picker.strategy.advice import ACTIONS
+from picker.store.ledger.entries import streak_resets
 
 
-class GradedPick(NamedTuple):
-    batter_id: int
-    name: str
-    game_pk: int
-    game_number: int
-    p: float | None
-    result: Result
-    line: BattingLine | None
-    game_status: str | None  # None until the game has been read
-    grade: str  # "provisional", "frozen", "late" or "overridden"; "pending" until there is one
+class DayChoices(NamedTuple):
+    """A row of the view that says which pick counts: the entry, or else the assumed advice."""
+
+    entry_id: int | None = None
+    assumed_id: int | None = None
+    reached_id: int | None = None
+    given_id: int | None = None
 
 
-class LedgerDay(NamedTuple):
-    date: datetime.date
-    confirmed: bool
-    picks: list[GradedPick]
-    advised: list[GradedPick] | None  # None if no advice reached the player
-    before: Standing
-    after: Standing
-
-    @property
-    def action(self) -> str:
-        return ACTIONS[len(self.picks)]
-
-
-@dataclass(frozen=True)
-class Season:
-    year: int
-    days: list[LedgerDay]
-    standings: dict[datetime.date, tuple[Standing, Standing]]
-
-    def before(self, day: datetime.date) -> Standing:
-        return standing_on(day, self.standings)
-
-    def after(self, day: datetime.date) -> Standing:
-        return self.standings[day][1] if day in self.standings else self.before(day)
-
-    def on(self, day: datetime.date) -> LedgerDay | None:
-        return next((each for each in self.days if each.date == day), None)
-
-    def pending(self, before: datetime.date) -> list[LedgerDay]:
-        return [
-            day
-            for day in self.days
-            if day.date <= before - DAY and any(p.result == Result.PENDING for p in day.picks)
-        ]
+def choices_on(db: Ledger, day: datetime.date) -> DayChoices:
+    rows = db.query(f"SELECT {', '.join(DayChoices._fields)} FROM day_choices WHERE date = ?", day)
+    return DayChoices(*rows[0]) if rows else DayChoices()
 
 
 def read_season(db: Ledger, year: int) -> Season:
     span = (datetime.date(year, 1, 1), datetime.date(year, 12, 31))
-    days = db.rows("SELECT * FROM days WHERE date BETWEEN ? AND ? ORDER BY date", *span)
-    picks: dict[str, list[GradedPick]] = {day["date"]: [] for day in days}
-    advised: dict[str, list[GradedPick]] = {d["date"]: [] for d in days if d["advice_id"]}
+    as_date = datetime.date.fromisoformat
+    query = "SELECT date, confirmed FROM days WHERE date BETWEEN ? AND ? ORDER BY date"
+    confirmed = {as_date(day): bool(entered) for day, entered in db.query(query, *span)}
+    query = "SELECT DISTINCT date FROM advice WHERE date BETWEEN ? AND ? AND given_at NOTNULL"
+    advised = {as_date(day): list[GradedPick]() for (day,) in db.query(query, *span)}
+    picks = {day: list[GradedPick]() for day in confirmed}
     query = "SELECT * FROM graded_choices WHERE date BETWEEN ? AND ? ORDER BY position"
-    for row in db.rows(query, *span):
-        pick = _graded(row)
+    for row in db.query(query, *span):
+        pick, day = _graded(row), as_date(row["date"])
         for group, belongs in ((picks, row["counts"]), (advised, row["advised"])):
-            if belongs and row["date"] in group:
-                group[row["date"]].append(pick)
-    played = {
-        datetime.date.fromisoformat(day["date"]): Played(
-            [pick.result for pick in picks[day["date"]]], bool(day["confirmed"])
-        )
-        for day in days
-    }
-    standings = fold(played, [each for each in corrections(db) if each.date.year == year])
-    ledger_days = [
-        LedgerDay(day, each.confirmed, picks[str(day)], advised.get(str(day)), *standings[day])
-        for day, each in played.items()
+            if belongs and day in group:  # another process may have written between the queries
+                group[day].append(pick)
+    played = {day: Played([pick.result for pick in picks[day]], confirmed[day]) for day in picks}
+    resets = streak_resets(db, year)
+    standings = fold(played, resets)
+    days = [
+        PlayedDay(day, confirmed[day], picks[day], advised.get(day), *standings[day])
+        for day in played
     ]
-    return Season(year, ledger_days, standings)
+    return Season(year, days, standings, resets, advised)
 
 
 def _graded(row: sqlite3.Row) -> GradedPick:
@@ -104,17 +67,17 @@ def _graded(row: sqlite3.Row) -> GradedPick:
     )
 
 
-def seasons_played(db: Ledger) -> list[int]:
-    return [
-        int(year) for (year,) in db.rows("SELECT DISTINCT substr(date, 1, 4) FROM days ORDER BY 1")
-    ]
+def latest_season_played(db: Ledger) -> int | None:
+    day = db.value("SELECT max(date) FROM day_choices WHERE coalesce(entry_id, given_id)")
+    return int(day[:4]) if day else None
 
 
 def picked_games(db: Ledger, first: datetime.date) -> set[tuple[datetime.date, int]]:
     """Games from `first` on that hold a pick, counted or advised, whose grade is not frozen."""
     query = "SELECT date, game_pk FROM graded_choices WHERE date >= ? AND frozen IS NOT 1"
-    return {(datetime.date.fromisoformat(day), game) for day, game in db.rows(query, first)}
+    return {(datetime.date.fromisoformat(day), game) for day, game in db.query(query, first)}
 
 
-def awaits_result(db: Ledger, since: datetime.date) -> bool:
-    return bool(db.value("SELECT 1 FROM picks WHERE date >= ? AND result = 'pending'", since))
+def awaits_result(db: Ledger, first: datetime.date, last: datetime.date) -> bool:
+    query = "SELECT 1 FROM picks WHERE date BETWEEN ? AND ? AND result = 'pending'"
+    return bool(db.value(query, first, last))

@@ -1,0 +1,140 @@
+"""Commands that set picker up and keep it running."""
+
+from pathlib import Path
+
+import click
+
+from picker.cli.options import (
+    STATE,
+    Number,
+    context,
+    json_option,
+    print_json,
+    saver_option,
+    settings,
+)
+from picker.errors import PickerError
+from picker.limits import HIGHEST_STREAK, HIGHEST_TARGET
+lazy from picker.app.report import get_report, save_page
+lazy from picker.app.setup import Answers, import_seasons
+lazy from picker.app.status import get_status
+lazy from picker.chat.notify import check_urls
+lazy from picker.cli.process_pool import parser_pool
+lazy from picker.cli.questions import ask, set_up
+lazy from picker.daemon import run as running
+lazy from picker.daemon.demo import played_season
+lazy from picker.daemon.due import is_due
+lazy from picker.daemon.loop import Daemon
+lazy from picker.render.demo import demo_data, show_demo
+lazy from picker.render.page import render_page
+lazy from picker.render.status import show_status
+lazy from picker.render.terminal import progress_bar, say
+lazy from picker.settings import Settings, salvaged_settings
+
+
+@click.command()
+@click.option("--seed", type=Number(0, 2**31), default=0, help="Another league.")
+@json_option
+def demo(seed: int, as_json: bool) -> None:
+    """Play a simulated season, offline, and show the result.
+
+    Example: picker demo
+    """
+    with played_season(settings(), seed, progress_bar) as opened:
+        view = get_report(opened)
+        page = save_page(opened, render_page(view))
+    if as_json:
+        print_json(demo_data(view, page), view.zone)
+    else:
+        show_demo(view, page)
+
+
+@click.command()
+@click.option("--target", type=Number(1, HIGHEST_TARGET), help="The streak to play for.")
+@click.option("--streak", type=Number(0, HIGHEST_STREAK), help="Before today's pick.")
+@saver_option
+@click.option("--timezone", metavar="ZONE", help="Such as America/Chicago.")
+@click.option("--notify", multiple=True, metavar="URL", help="An Apprise URL; may be repeated.")
+def init(
+    target: int | None,
+    streak: int | None,
+    saver: bool | None,
+    timezone: str | None,
+    notify: tuple[str, ...],
+) -> None:
+    """Set your target, streak, time zone and where messages go.
+
+    With no options it asks for each. It ends by sending a test message.
+
+    Example: picker init --target 57 --notify ntfy://my-topic
+    """
+    answers = Answers(target, streak, saver, timezone, notify or None)
+    with context() as opened:
+        set_up(opened, answers if answers != Answers() else ask(opened))
+    click.echo("Next: `picker today`, and `picker service` to keep it running.")
+
+
+def _scheduled_settings() -> Settings:
+    try:
+        return settings()
+    except PickerError as error:
+        running.raise_alarm(salvaged_settings(click.get_current_context().meta.get(STATE)), error)
+        raise
+
+
+@click.command()
+@click.option("--scheduled", is_flag=True, help="For cron: only if due, and update the report.")
+def run(scheduled: bool) -> None:
+    """Do whatever is due, once: learn, grade, advise, send.
+
+    Example: picker run
+    """
+    chosen = _scheduled_settings() if scheduled else settings()
+    if not scheduled or is_due(chosen, chosen.clock()):
+        running.run(chosen, say, progress_bar, scheduled)
+
+
+@click.command()
+def daemon() -> None:
+    """Keep running, and do each thing when it is due.
+
+    Example: picker daemon
+    """
+    Daemon(settings()).serve()
+
+
+@click.command()
+@json_option
+@click.pass_context
+def status(ctx: click.Context, as_json: bool) -> None:
+    """Show whether all is well; the exit code is 1 if not.
+
+    Example: picker status
+    """
+    with context(read_only=True) as opened:
+        if opened.settings.notify:
+            check_urls(opened.settings.notify)
+        view = get_status(opened)
+        (print_json if as_json else show_status)(view, opened.settings.timezone)
+    ctx.exit(0 if view.ok else 1)
+
+
+@click.command("import")
+@click.argument("paths", nargs=-1, required=True, type=click.Path(exists=True, path_type=Path))
+@json_option
+def import_(paths: tuple[Path, ...], as_json: bool) -> None:
+    """Load Retrosheet zips or folders from disk, with no network.
+
+    Example: picker import 2023eve.zip 2024eve.zip
+    """
+    with parser_pool() as pool:
+        seasons = import_seasons(settings(), paths, pool.map)
+    if as_json:
+        print_json(seasons)
+        return
+    for year, games, appearances, whole in seasons:
+        part = "" if whole else " (part of the season)"
+        click.echo(f"{year}: {games:,} games, {appearances:,} plate appearances{part}")
+
+
+COMMANDS: list[click.Command] = [demo, init, run, daemon, status, import_]

@@ -1,0 +1,78 @@
+"""An open state folder: its settings, its ledger and the time. Nothing here needs the network."""
+
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager
+from dataclasses import dataclass
+from datetime import date, datetime
+from pathlib import Path
+lazy from tempfile import TemporaryDirectory
+
+from picker import __version__
+from picker.contest.clock import DAY, contest_day
+from picker.settings import Settings
+from picker.store.cache.state import CacheState, load_cache_state, save_cache_state
+from picker.store.ledger.backups import Backups
+from picker.store.ledger.db import Kind, Ledger, open_ledger
+from picker.store.ledger.state import RunState, load_run_state, save_run_state
+lazy from picker.store.cache.checkpoints import Checkpoints, ForecastSummary
+
+
+@dataclass
+class Context:
+    settings: Settings
+    db: Ledger
+    now: Callable[[], datetime]
+    run_state: RunState
+    cache_state: CacheState
+
+    @property
+    def today(self) -> date:
+        return contest_day(self.now())
+
+    @property
+    def checkpoints(self) -> Checkpoints:
+        return Checkpoints(self.settings.cache, self.settings.model)
+
+    @property
+    def forecast_summary(self) -> ForecastSummary:
+        return self.checkpoints.summary(self.today - DAY)
+
+    @property
+    def model_version(self) -> str:
+        return f"{self.settings.model} {__version__}"
+
+    @property
+    def is_simulated(self) -> bool:
+        return self.db.kind == "simulated"
+
+    def reload_state(self) -> None:
+        """Take in what another process's run has saved."""
+        self.run_state = load_run_state(self.db)
+        self.cache_state = load_cache_state(self.settings.cache)
+
+    def save_state(self) -> None:
+        save_run_state(self.db, self.run_state)
+        save_cache_state(self.settings.cache, self.cache_state)
+
+
+@contextmanager
+def open_context(
+    settings: Settings,
+    now: Callable[[], datetime] | None = None,
+    kind: Kind | None = None,
+    read_only: bool = False,
+) -> Iterator[Context]:
+    """With `read_only` any write fails, and an empty state folder is left empty."""
+    kind = kind or ("replay" if now or settings.now else "real")
+    path, backups = settings.ledger, Backups(settings.backups)
+    with ExitStack() as stack:
+        if read_only and not path.exists() and not backups.newest():
+            path = Path(stack.enter_context(TemporaryDirectory())) / path.name
+        db = stack.enter_context(open_ledger(path, backups, kind, read_only))
+        states = load_run_state(db), load_cache_state(settings.cache)
+        context = Context(settings, db, now or settings.clock, *states)
+        if now is None and context.is_simulated:
+            # The demo's league stopped at its last run, and is looked at as of then.
+            stopped_at = context.run_state.succeeded_at or settings.clock()
+            context.now = lambda: stopped_at
+        yield context

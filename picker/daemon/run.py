@@ -1,0 +1,87 @@
+"""`picker run`: the step against the real league, with its messages delivered."""
+
+import logging
+from collections.abc import Callable
+from contextlib import suppress
+
+from picker.chat.message import Delivery, Message
+from picker.context import Context, open_context
+from picker.errors import PickerError
+from picker.progress import Progress
+from picker.settings import Settings
+from picker.store.cache.state import load_cache_state, save_cache_state
+from picker.store.ledger.db import LedgerError
+from picker.sync.live import first_problem, live_sync, logging_to_file, only_run
+lazy from picker.app.report import get_report, is_page_current, save_page
+lazy from picker.chat.notify import deliver
+lazy from picker.daemon.step import step
+lazy from picker.render.page import render_page
+
+type Show = Callable[[str], None]
+
+log = logging.getLogger("picker")
+
+
+class Sender:
+    """Delivers a message and prints it. A scheduled run's printing is seen by nobody."""
+
+    def __init__(self, settings: Settings, show: Show, scheduled: bool) -> None:
+        self._settings, self._show, self._scheduled = settings, show, scheduled
+        self.failed = False
+
+    def __call__(self, message: Message) -> bool | None:
+        urls = self._settings.notify
+        if urls and deliver(urls, message) == Delivery.FAILED:
+            self.failed = True
+            return None
+        log.debug("Sent: %s", " | ".join([message.title, *message.body.splitlines()]))
+        with suppress(OSError, SystemExit):  # a closed terminal must not undo a delivery
+            self._show(f"{message.title}\n{message.body}")
+            return bool(urls) or not self._scheduled
+        return bool(urls)
+
+
+def run(settings: Settings, show: Show, progress: Progress, scheduled: bool = False) -> None:
+    """Do whatever is due."""
+    with only_run(settings) as alone:
+        if not alone:
+            if not scheduled:
+                log.info("Another run is still at work, and will do whatever is due.")
+            return
+        try:
+            with logging_to_file(settings), open_context(settings) as context:
+                context.run_state.scheduled, context.cache_state.alarm_sent = scheduled, ""
+                send = Sender(settings, show, scheduled)
+                with live_sync(context, progress) as sync:
+                    step(sync, send)
+                if scheduled:
+                    _refresh_page(context)
+                if problem := first_problem(context):
+                    raise PickerError(problem)
+                if send.failed:
+                    raise PickerError("A message could not be delivered. Test with `picker init`.")
+        except LedgerError as error:
+            if scheduled:
+                raise_alarm(settings, error)
+            raise
+
+
+def _refresh_page(context: Context) -> None:
+    if not is_page_current(context):
+        save_page(context, render_page(get_report(context)))
+
+
+def raise_alarm(settings: Settings, error: PickerError) -> None:
+    """Nobody reads a scheduled run's errors, so one that needs a person is sent, once."""
+    state = load_cache_state(settings.cache)
+    if state.alarm_sent == str(error):
+        return
+    state.alarm_sent = str(error)
+    save_cache_state(settings.cache, state)  # first, so that a full disk cannot repeat the alarm
+    with logging_to_file(settings):
+        if (
+            Sender(settings, lambda _text: None, True)(Message("picker has stopped", str(error)))
+            is None
+        ):
+            state.alarm_sent = ""
+            save_cache_state(settings.cache, state)

@@ -1,1 +1,0 @@
-"""What is due now, the scheduler around it, and messages."""

@@ -1,0 +1,75 @@
+"""The one line that says why something cannot be done, as templates for `notes.py`."""
+
+from collections.abc import Callable, Sequence
+from datetime import tzinfo
+from typing import Any
+
+from picker.render import format as fmt
+
+MOST_CHOICES_LISTED = 8
+
+
+def _shared_name(choices: Sequence[Any], **_: Any) -> str:
+    places = range(min(len(choices), MOST_CHOICES_LISTED))
+    listed = [
+        f"{{choices[{n}].name}} ({{choices[{n}].team}}, {choices[n].batter_id})" for n in places
+    ]
+    more = [f"{len(choices) - len(listed)} more"] * (len(choices) > len(listed))
+    return f"{{text:typed}} could be {'; '.join(listed + more)}. Type more of the name, or the id."
+
+
+def _two_games(games: Sequence[Any], zone: tzinfo | None, **_: Any) -> str:
+    options = (
+        f"--game {game.game_pk} (game {game.number}, locks {fmt.time_of_day(game.locks_at, zone)})"
+        for game in games
+    )
+    return f"{{name}} has two games. Add {' or '.join(options)}."
+
+
+def _not_a_pick(names: Sequence[str], **_: Any) -> str:
+    had = "That day's pick is {names:picks}" if names else "That day has none"
+    fix = "record another with `picker pick NAME --date {day}`"
+    return f"{{text:typed}} is not a pick of {{day}}. {had}; {fix}."
+
+
+def _fits_both_picks(picks: Sequence[Any], **_: Any) -> str:
+    options = " or ".join(f"{pick.batter_id} --game {pick.game_pk}" for pick in picks)
+    return f"{{text:typed}} fits both picks of {{day}}. Give {options}."
+
+
+REFUSALS: dict[str, str | Callable[..., str]] = {
+    # Dates and teams
+    "not_a_date": "{text:typed} is not a date such as 2024-06-01 or yesterday.",
+    "day_to_come": "{day} has not come yet. picker forecasts each day on its morning.",
+    "not_played_yet": "{day} has not been played yet.",
+    "no_games_on": "There are no games on {day}. For another day, add --date.",
+    "no_schedule_for": "No schedule is stored for {day}. For another day, add --date.",
+    "no_such_team": "No team is called {text:typed}. Try {teams:or}.",
+    "no_such_game": "There is no game {game_pk} on {day}.",
+    # Batters
+    "misspelt_batter": "No batter matches {text:typed}. Did you mean {near:or}?",
+    "no_such_batter": (
+        "No batter matches {text:typed} on {day}. See `picker today`, or give his id and --game."
+    ),
+    "shared_name": _shared_name,
+    "two_games": _two_games,
+    "not_in_game": "{name} is not in game {game_pk} on {day}.",
+    "has_no_game": "{name} has no game on {day}.",
+    "resumed_game": "{name}'s game resumes an earlier one, and the contest does not offer those.",
+    "no_forecast": "There is no forecast for {day:day}. {cause}",
+    # Picks
+    "game_needs_batter": "--game needs a batter, as in `picker pick judge --game 2`.",
+    "nothing_to_confirm": "There is no advice to confirm for {day}. Name the batter you entered.",
+    "too_many_picks": 'The contest takes two picks a day at most. Quote a name: "Witt Jr".',
+    "too_many_games": "Give --game at most once for each batter.",
+    "same_batter_twice": "The contest does not take {name} twice in one game.",
+    "neither_in_game": "Neither batter is in game {game_pk}.",
+    # Corrections
+    "not_a_pick": _not_a_pick,
+    "fits_both_picks": _fits_both_picks,
+    "pause_runs_forward": "A pause runs forward from {day}. Check the dates.",
+    "pause_too_long": "A pause can end a year from today at most. Check the date.",
+    "no_pause": "There is no pause to cancel.",
+    "nothing_to_undo": "There is nothing to undo: you have entered nothing yet.",
+    "not_a_web_page": "{path} exists and is not a web page. Give --out a name ending in .html.",
+}

@@ -1,1 +1,0 @@
-"""The ledger as terminal tables, charts and a web page."""

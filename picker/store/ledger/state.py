@@ -1,0 +1,37 @@
+"""What one run leaves for the next. It decides locks, so it is kept in the ledger."""
+
+from dataclasses import dataclass, field
+from datetime import date, datetime
+
+import msgspec
+
+from picker.store.ledger.db import Ledger
+
+
+@dataclass
+class RunState:
+    season_read: date | None = None  # the schedule to the end of the year
+    week_read: date | None = None  # the schedule for the coming week
+    slate_read_at: datetime | None = None
+    rosters_read: date | None = None
+    rosters: dict[int, list[int]] = field(default_factory=dict)
+    next_opening_day: date | None = None
+    failed_games: list[int] = field(default_factory=list)
+    failed_at: datetime | None = None  # when `failed_games` were last tried
+    problems: list[str] = field(default_factory=list)  # with the sources, when last read
+    succeeded_at: datetime | None = None
+    next_due: datetime | None = None
+    scheduled: bool = False  # whether the last run was the daemon's or cron's
+    changes_seen: list[int] = field(default_factory=list)  # see `daemon.next_run.changes`
+    backed_up: list[int] = field(default_factory=list)  # the count of entries in the last backup
+
+
+def load_run_state(db: Ledger) -> RunState:
+    rows = db.query("SELECT name, value FROM run_state")
+    values = {name: msgspec.json.decode(value) for name, value in rows}
+    return msgspec.convert(values, RunState, str_keys=True)
+
+
+def save_run_state(db: Ledger, state: RunState) -> None:
+    rows = [(name, msgspec.json.encode(value).decode()) for name, value in vars(state).items()]
+    db.upsert("run_state", ("name", "value"), rows)

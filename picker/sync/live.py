@@ -1,0 +1,122 @@
+"""Syncing with the real league: one process at a time, with a log."""
+
+import logging
+from collections.abc import Iterator
+from contextlib import closing, contextmanager, suppress
+from datetime import date, timedelta
+lazy from logging.handlers import RotatingFileHandler
+
+lazy from filelock import FileLock, Timeout
+
+from picker.context import Context
+from picker.errors import PickerError
+from picker.progress import Progress
+from picker.settings import Settings
+from picker.store.ledger.forecasts import forecasts_on
+from picker.store.ledger.games import game_days, games_on
+lazy from picker.sources.mlb import MajorLeague
+lazy from picker.store.cache.history import History
+lazy from picker.sync.context import Sync
+lazy from picker.sync.update import SHORT_CATCH_UP_SECONDS, update
+
+FRESH_FOR = timedelta(minutes=5)
+LOG_BYTES, LOG_FILES = 2**20, 3
+WAIT_FOR_OTHER_RUN_SECONDS = 20.0
+NO_DATA_HINT = "There is no data yet; `picker demo` works offline."
+
+log = logging.getLogger("picker")
+
+
+@contextmanager
+def only_run(settings: Settings) -> Iterator[bool]:
+    """Yields False if another run holds the state folder for too long."""
+    settings.state.mkdir(parents=True, exist_ok=True)
+    lock = FileLock(settings.state / ".run.lock")
+    try:
+        lock.acquire(timeout=WAIT_FOR_OTHER_RUN_SECONDS)
+    except Timeout:
+        yield False
+        return
+    try:
+        yield True
+    finally:
+        lock.release()
+
+
+@contextmanager
+def logging_to_file(settings: Settings) -> Iterator[None]:
+    path = settings.state / "picker.log"
+    handler = RotatingFileHandler(path, "a", LOG_BYTES, LOG_FILES, "utf-8", delay=True)
+    handler.setFormatter(logging.Formatter("%(asctime)s %(levelname)s %(message)s"))
+    logging.raiseExceptions = False  # a full disk is reported once, not by each line logged
+    log.setLevel(logging.DEBUG)
+    log.addHandler(handler)
+    try:
+        yield
+    except (PickerError, OSError) as error:
+        with suppress(OSError):
+            log.error("%s", error)
+        raise
+    finally:
+        log.removeHandler(handler)
+        with suppress(OSError):
+            handler.close()
+
+
+@contextmanager
+def live_sync(context: Context, progress: Progress) -> Iterator[Sync]:
+    settings = context.settings
+    if context.is_simulated:
+        raise PickerError(f"{settings.state} holds the demo's simulated league. Use `picker demo`.")
+    urls = (settings.mlb_url, settings.retrosheet_url, settings.register_url)
+    with closing(MajorLeague(*urls, settings.requests_per_second)) as league:
+        yield Sync(context, league, progress)
+
+
+def first_problem(context: Context) -> str | None:
+    state = context.run_state
+    if not state.problems:
+        return None
+    has_data = state.season_read and History(context.settings.cache).archived_years()
+    return state.problems[0] + ("" if has_data else f" {NO_DATA_HINT}")
+
+
+def _is_fresh(context: Context) -> bool:
+    state, now = context.run_state, context.now()
+    if context.is_simulated:
+        return True
+    if state.week_read != context.today or state.problems:
+        return False
+    if not games_on(context.db, context.today):
+        return True
+    if not (state.slate_read_at and context.checkpoints.latest_day()):
+        return False
+    return timedelta(0) <= now - state.slate_read_at < FRESH_FOR
+
+
+def refresh(context: Context, progress: Progress, for_advice: bool = False) -> None:
+    """Bring stale data up to date for a player who is waiting. Sends nothing.
+
+    A failure is an error if it leaves nothing to go on, and otherwise a warning.
+    """
+    if _is_fresh(context):
+        return
+    with only_run(context.settings) as alone:
+        context.reload_state()
+        if alone and not _is_fresh(context):
+            with logging_to_file(context.settings), live_sync(context, progress) as sync:
+                try:
+                    update(sync, SHORT_CATCH_UP_SECONDS, off_season=False)
+                finally:
+                    context.save_state()
+    problem = first_problem(context) if alone else "Another run is still catching up."
+    if problem is None:
+        return
+    db, today = context.db, context.today
+    still_open = any(game.is_open(context.now()) for game in games_on(db, today).values())
+    has_schedule = game_days(db, date(today.year, 1, 1), date.max)
+    if not has_schedule and context.run_state.week_read != today:
+        raise PickerError(problem)
+    if for_advice and still_open and not forecasts_on(db, today):
+        raise PickerError(f"No advice yet. {problem}")
+    log.warning("%s Going on with what is stored.", problem)
