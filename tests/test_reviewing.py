@@ -108,11 +108,8 @@ def test_streaks_have_their_length_dates_and_saver():
 )
 def test_the_longest_streak_listed_is_the_seasons_best_whatever_was_corrected(results, typed):
     days = {DAY + timedelta(n): Played(day) for n, day in enumerate(results)}
-    season = Season(
-        DAY.year,
-        [],
-        fold(days, [StreakReset(DAY + timedelta(n), to, None, after) for n, to, after in typed]),
-    )
+    resets = [StreakReset(DAY + timedelta(n), to, None, after) for n, to, after in typed]
+    season = Season(DAY.year, [], fold(days, resets), resets)
     longest = max((each.length for each in streaks(season)), default=0)
     assert longest == season.after(max(days)).best
 
