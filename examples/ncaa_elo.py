@@ -17,7 +17,7 @@ import pandas as pd
 from picker import Elo, Matches
 from picker.baseball import Floats
 from picker.lab.metrics import log_loss, rmse
-from picker.lab.search import search
+from picker.lab.tune import search
 from picker.render.terminal import say, show_table
 
 CLASSROOM_K = 25

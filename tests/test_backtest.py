@@ -1,4 +1,5 @@
 import json
+import multiprocessing
 import subprocess
 import sys
 from contextlib import nullcontext
@@ -7,13 +8,15 @@ import numpy as np
 import pandas as pd
 import pytest
 
+from picker.app.lab import backtest_frames, run_backtest
 from picker.baseball import PITCHER
 from picker.forecast.catalog import build_model
 from picker.forecast.forecaster import Forecaster
 from picker.lab.backtest import STEPS_PER_SEASON, Options, backtest
 from picker.lab.models import ModelSpec
 from picker.lab.scorecard import scorecard
-from picker.lab.walk import Walker
+from picker.lab.walk import WalkForward
+from picker.settings import load_settings
 from picker.sources.retrosheet import read_paths
 from picker.sources.retrosheet.ids import encode
 from picker.store.cache.history import History
@@ -65,10 +68,10 @@ def test_passes_pitchers_and_short_or_suspended_games_are_written_but_not_scored
     day.games["innings"], day.games["suspended"] = [7, 9, 9], [False, True, False]
     ordinary = np.flatnonzero(day.lineups["game"] == day.games["game"][2])
     day.lineups["position"][ordinary[0]], day.lineups["batter"][ordinary[1]] = PITCHER, 1
-    walker = Walker(ModelSpec.parse("log5").build(), [2031], [2031])
-    walker.walk(2031, [day], lambda: None)
-    assert len(walker.forecasts()) == 54
-    assert np.flatnonzero(walker.forecasts()["scored"]).tolist() == ordinary[2:].tolist()
+    walk = WalkForward(ModelSpec.parse("log5").build(), [2031], [2031])
+    walk.season(2031, [day], lambda: None)
+    assert len(walk.forecasts()) == 54
+    assert np.flatnonzero(walk.forecasts()["scored"]).tolist() == ordinary[2:].tolist()
 
 
 def test_raw_leaves_the_calibrator_out(state, tmp_path):
@@ -108,10 +111,10 @@ def test_a_season_from_the_api_keeps_its_ids_and_one_from_retrosheet_gets_its_ow
 
 
 def test_a_season_is_played_on_the_chances_stated_each_day():
-    walker = Walker(ModelSpec.parse("log5").build(), [2030, 2031], [2031])
+    walk = WalkForward(ModelSpec.parse("log5").build(), [2030, 2031], [2031])
     for year in (2030, 2031):
-        walker.walk(year, list(season(year).days()), lambda: None)
-    record, forecasts = walker.record(2031), walker.forecasts()
+        walk.season(year, list(season(year).days()), lambda: None)
+    record, forecasts = walk.record(2031), walk.forecasts()
     before = taught(Forecaster(build_model("log5")), season(2030)).record()
     assert record["p"][: len(before)].tolist() == before["p"].tolist()
     own = set(record[len(before) :][["day", "batter", "p"]].tolist())
@@ -120,17 +123,17 @@ def test_a_season_is_played_on_the_chances_stated_each_day():
 
 
 def test_a_slow_model_reads_old_seasons_but_rehearses_only_the_one_before():
-    entrant = ModelSpec.parse("log5")
-    model, asked = entrant.build(), set()
+    spec = ModelSpec.parse("log5")
+    model, asked = spec.build(), set()
     forecast = model.unchecked.forecast
     model.unchecked.REHEARSAL_SEASONS = 1
     model.unchecked.forecast = lambda slate: asked.add(slate.date.year) or forecast(slate)
     years = list(range(2027, 2033))
-    walker = Walker(model, years, [2029, 2032])
+    walk = WalkForward(model, years, [2029, 2032])
     for year in years:
-        walker.walk(year, list(season(year, days=2).days()), lambda: None)
+        walk.season(year, list(season(year, days=2).days()), lambda: None)
     assert asked == {2028, 2029, 2031, 2032}
-    assert set(walker.forecasts()["day"]) == {
+    assert set(walk.forecasts()["day"]) == {
         *season(2029, days=2).games["day"],
         *season(2032, days=2).games["day"],
     }
@@ -147,8 +150,8 @@ def test_the_progress_bar_fills_exactly(state):
         steps = bars[title, total] = []
         return nullcontext(lambda: steps.append(1))
 
-    entrants = [ModelSpec.parse("log5"), ModelSpec.parse("elo")]
-    backtest(History(state / "cache"), [2030], entrants, Options(), progress)
+    specs = [ModelSpec.parse("log5"), ModelSpec.parse("elo")]
+    backtest(History(state / "cache"), [2030], specs, Options(), progress)
     assert [(total, len(steps)) for (_, total), steps in bars.items()] == [
         (2 * STEPS_PER_SEASON,) * 2,
         (2, 2),
@@ -271,3 +274,22 @@ def test_the_power_model_looks_true_in_sample_and_tops_out_on_2015(real_state):
     assert (peak["stated"], peak["observed"]) == pytest.approx((0.86, 0.72), abs=0.015)
     assert trained["peak"]["low"] < trained["peak"]["stated"] < trained["peak"]["high"]
     assert trained["slope"]["value"] == pytest.approx(1, abs=0.05)
+
+
+def test_other_processes_change_no_figure(state):
+    names = ["log5", "elo", "examples.hit_rate:HitRate"]
+    alone = run_backtest(load_settings(state), "2030-2031", names, Options())
+    shared = figures(state, "backtest", "2030-2031", *(f"--model={name}" for name in names))
+    for one, other in zip(alone.results, shared["results"], strict=True):
+        assert (one.model, one.scores.log_loss) == (other["model"], other["scores"]["log_loss"])
+        assert list(map(vars, one.played)) == other["played"]
+    assert not multiprocessing.active_children()
+
+
+def test_python_gets_the_scores_and_forecasts_as_data_frames(state):
+    scores, forecasts = backtest_frames(load_settings(state), 2031, ["log5", "elo"])
+    assert list(scores.index) == ["constant", "log5", "elo"]
+    scored = forecasts[forecasts["scored"] == 1]
+    rmse = ((scored["p_elo"] - scored["hit"]) ** 2).mean() ** 0.5
+    assert scores.loc["elo", "rmse"] == pytest.approx(rmse)
+    assert set(forecasts["date"].dt.year) == {2031}

@@ -8,7 +8,7 @@ import pytest
 from picker.baseball import GameTables, Outcome
 from picker.forecast.catalog import MODELS, default_constants
 from picker.lab.models import ModelSpec
-from picker.lab.walk import Walker
+from picker.lab.walk import WalkForward
 from tests.lab_fixtures import season
 
 YEARS = (2030, 2031)
@@ -51,10 +51,10 @@ def deleted(play, day):
 def forecasts(name, play, morning):
     # Refitting daily gives a fitted model every chance to use what it should not.
     constants = {"refit_days": 1} if "refit_days" in default_constants(name) else {}
-    walker = Walker(ModelSpec(name, constants).build(), YEARS, YEARS[1:], morning=morning)
+    walk = WalkForward(ModelSpec(name, constants).build(), YEARS, YEARS[1:], morning=morning)
     for year, games in zip(YEARS, (season(YEARS[0], days=4), play), strict=True):
-        walker.walk(year, list(games.days()), lambda: None)
-    return walker.forecasts()
+        walk.season(year, list(games.days()), lambda: None)
+    return walk.forecasts()
 
 
 @cache

@@ -6,7 +6,7 @@ import pytest
 
 from picker.baseball import Outcome
 from picker.forecast.model import Forecast
-from picker.lab.search import search
+from picker.lab.tune import search
 from picker.store.cache.history import History
 from tests.lab_fixtures import figures, refusal, run, season, stored
 

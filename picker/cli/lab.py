@@ -8,6 +8,10 @@ import click
 
 from picker.cli.options import json_option, print_json, settings
 from picker.errors import PickerError
+lazy from picker.app import lab
+lazy from picker.cli.process_pool import parser_pool
+lazy from picker.render.backtest import plot_backtest, show_backtest, show_tuning
+lazy from picker.render.terminal import progress_bar
 
 PICTURE_TYPES = (".png", ".svg", ".pdf")
 MOST_TRIALS = 10_000
@@ -88,22 +92,13 @@ def backtest(
     \b
     Example: picker backtest 2024 --model ratings --model elo --plot curve.png
     """
-    from picker.forecast.catalog import DEFAULT_MODEL
-    from picker.lab import backtest as lab
-    from picker.lab.export import write_forecasts
-    from picker.lab.models import ModelSpec
-    from picker.lab.years import parse_seasons
-    from picker.render.backtest import plot_backtest, show_backtest
-    from picker.render.terminal import progress_bar
-    from picker.store.cache.history import History
-
-    years, history = parse_seasons(seasons), History(settings().cache)
-    entrants = [ModelSpec.parse(text) for text in models or [DEFAULT_MODEL]]
     options = lab.Options(warm_up, raw or in_sample, morning, in_sample, play=not no_play)
-    test = lab.backtest(history, years, entrants, options, progress_bar)
+    chosen = settings()
+    with parser_pool() as pool:
+        test = lab.run_backtest(chosen, seasons, models, options, progress_bar, pool)
     if forecasts:
         with _writing(forecasts):
-            write_forecasts(test, history.links(), forecasts)
+            lab.write_forecasts(chosen, test, forecasts)
     if plot:
         with _writing(plot):
             plot_backtest(test, plot)
@@ -149,24 +144,7 @@ def tune(
     \b
     Example: picker tune 2015-2017 --model elo --judge 2018-2019
     """
-    from picker.forecast.catalog import DEFAULT_MODEL
-    from picker.lab import tune as lab
-    from picker.lab.models import ModelSpec
-    from picker.lab.years import parse_seasons
-    from picker.render.backtest import show_tuning
-    from picker.render.terminal import progress_bar
-    from picker.store.cache.history import History
-
-    tuning = lab.tune(
-        History(settings().cache),
-        parse_seasons(seasons),
-        ModelSpec.parse(model or DEFAULT_MODEL),
-        later=parse_seasons(judge),
-        only=only,
-        trials=trials,
-        warm_up=warm_up,
-        progress=progress_bar,
-    )
+    tuning = lab.run_tuning(settings(), seasons, model, judge, only, trials, warm_up, progress_bar)
     if as_json:
         print_json(tuning)
     else:

@@ -1,19 +1,34 @@
-"""A pool of processes for parsing event files, which never outlives the command."""
+"""A pool of processes which never outlives the command."""
 
 import multiprocessing
 import os
 import signal
 import threading
+from collections.abc import Iterator
 from concurrent.futures import ProcessPoolExecutor
+from concurrent.futures.process import BrokenProcessPool
+from contextlib import contextmanager
 
-MOST_PARSERS = 4  # beyond that, starting them costs more than they save
+from picker.errors import PickerError
+
+MOST_WORKERS = 4  # beyond that, starting them costs more than they save
 
 
-def parser_pool() -> ProcessPoolExecutor:
-    return ProcessPoolExecutor(min(os.cpu_count() or 1, MOST_PARSERS), initializer=_obey_parent)
+@contextmanager
+def parser_pool() -> Iterator[ProcessPoolExecutor]:
+    """Workers start when first needed. After an error or Ctrl-C, they are not waited for."""
+    workers = min(os.process_cpu_count() or 1, MOST_WORKERS)
+    with ProcessPoolExecutor(workers, initializer=_follow_parent) as pool:
+        try:
+            yield pool
+        except BrokenProcessPool:
+            raise PickerError("A worker process was killed, perhaps for lack of memory.") from None
+        except BaseException:
+            pool.kill_workers()
+            raise
 
 
-def _obey_parent() -> None:
+def _follow_parent() -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is the parent's to handle
     threading.Thread(target=_exit_with_parent, daemon=True).start()
 

@@ -1,23 +1,24 @@
 """Models side by side, walked through stored seasons and scored on the same batters."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import Executor, ThreadPoolExecutor
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
+from functools import partial
+from typing import NamedTuple
 
-from picker.baseball import PITCHER, Floats, Table
+from picker.baseball import PITCHER, Day, Floats, Table
 from picker.errors import PickerError
+from picker.forecast.catalog import MODELS
 from picker.lab import metrics
-from picker.lab.metrics import Agreement, Estimate
-from picker.lab.models import Checked, ModelSpec
+from picker.lab.metrics import CalibrationBin, Estimate
+from picker.lab.models import ModelSpec, ValidatedModel
 from picker.lab.play import PlayedSeason, play_season
 from picker.lab.scorecard import Scorecard, constant_forecast, gain, scorecard
-from picker.lab.walk import Walker
-from picker.lab.years import name_seasons, seasons_to_walk
-from picker.progress import Progress, silent, spread
+from picker.lab.seasons import name_seasons, seasons_to_walk
+from picker.lab.walk import WalkForward
+from picker.progress import Advance, Progress, silent, spread
 from picker.store.cache.history import History
-
-if TYPE_CHECKING:
-    from picker.forecast.classic.fitted import Fitted
+lazy from picker.forecast.classic.fitted import Fitted
 
 STEPS_PER_SEASON = 50  # of the progress bar
 
@@ -34,16 +35,16 @@ class Options:
 @dataclass(frozen=True)
 class InSample:
     scores: Scorecard
-    curve: list[Agreement]
+    curve: list[CalibrationBin]
 
 
 @dataclass(frozen=True, eq=False)
-class Result:
+class ModelResult:
     model: str
     forecasts: Table  # walk.FORECAST
     scores: Scorecard
     against_first: Estimate  # the gain over the first model
-    curve: list[Agreement]
+    curve: list[CalibrationBin]
     in_sample: InSample | None
     played: list[PlayedSeason]
 
@@ -55,44 +56,115 @@ class Backtest:
     options: Options
     days: int
     baseline: Scorecard
-    results: list[Result]
+    results: list[ModelResult]
+
+
+class _Walked(NamedTuple):
+    forecasts: Table
+    in_sample: InSample | None
+    played: list[Callable[[], PlayedSeason]]  # each call waits for the season, or plays it
 
 
 def backtest(
     history: History,
     seasons: Sequence[int],
-    entrants: Sequence[ModelSpec],
+    specs: Sequence[ModelSpec],
     options: Options,
     progress: Progress = silent,
+    pool: Executor | None = None,
 ) -> Backtest:
-    models = [entrant.build() for entrant in {str(each): each for each in entrants}.values()]
-    if options.in_sample and not any(map(_fitted, models)):
+    """With a `pool`, the first model walks here while other processes do the rest.
+
+    A user's own model always walks here, because it may not load in another process.
+    """
+    named = {str(spec): spec for spec in specs}
+    models = [spec.build() for spec in named.values()]
+    if options.in_sample and not any(isinstance(model.unchecked, Fitted) for model in models):
         raise PickerError(
             "--in-sample needs a fitted model. Add --model power, logistic or neural."
         )
-    walked = seasons_to_walk(history, seasons, options.warm_up)
-    walkers = [
-        Walker(model, walked, seasons, calibrate=not options.raw, morning=options.morning)
-        for model in models
-    ]
-    with progress("Walking forward", len(walked) * STEPS_PER_SEASON) as advance:
-        for year in walked:
-            days = list(history.season(year).days())
-            after_day = spread(advance, STEPS_PER_SEASON, len(days) * len(walkers))
-            for walker in walkers:
-                walker.walk(year, days, after_day)
-    first, hit, day = _scored(walkers[0].forecasts())
+    years = seasons_to_walk(history, seasons, options.warm_up)
+    elsewhere = {
+        name: pool.submit(_walk_in_worker, history, years, seasons, spec, options)
+        for name, spec in list(named.items())[1:]
+        if pool and spec.name in MODELS
+    }
+    here = [model for model in models if model.label not in elsewhere]
+    with progress("Walking forward", (len(years) + len(elsewhere)) * STEPS_PER_SEASON) as advance:
+        walked = _walk(history, years, seasons, here, options, advance, pool)
+        for name, future in elsewhere.items():
+            done = future.result()
+            walked[name] = done._replace(played=[_start(pool, play) for play in done.played])
+            spread(advance, STEPS_PER_SEASON, 1)()
+    first, hit, day = _scored(walked[models[0].label].forecasts)
     if not len(first):
         raise PickerError(f"{name_seasons(seasons)} has no finished nine-inning game to score yet.")
-    played = _play(walkers, seasons if options.play else [], progress)
-    return Backtest(
-        seasons=list(seasons),
-        warm_up=[year for year in walked if year not in seasons],
-        options=options,
-        days=len(set(day.tolist())),
-        baseline=scorecard(constant_forecast(hit, day), hit, day, ranks=False),
-        results=[_result(walker, first, options, played[walker]) for walker in walkers],
-    )
+    chances = {name: _scored(walked[name].forecasts)[0] for name in named}
+    scores = {name: _start(pool, scorecard, p, hit, day) for name, p in chances.items()}
+    curves = {name: metrics.curve(p, hit, day) for name, p in chances.items()}
+    baseline = scorecard(constant_forecast(hit, day), hit, day, ranks=False)
+    results = []
+    with progress("Playing the seasons", len(named) * len(seasons) * options.play) as advance:
+        for name, p in chances.items():
+            forecasts, in_sample, waiting = walked[name]
+            played = []
+            for season in waiting:
+                played.append(season())
+                advance()
+            lead = gain(p, first, hit, day)
+            results.append(
+                ModelResult(name, forecasts, scores[name](), lead, curves[name], in_sample, played)
+            )
+    warm_up = [year for year in years if year not in seasons]
+    return Backtest(list(seasons), warm_up, options, len(set(day.tolist())), baseline, results)
+
+
+def _start[T](pool: Executor | None, work: Callable[..., T], *arguments: object) -> Callable[[], T]:
+    """A function that gives the work's result. Without a pool, calling it does the work."""
+    return pool.submit(work, *arguments).result if pool else partial(work, *arguments)
+
+
+def _walk(
+    history: History,
+    years: Sequence[int],
+    scored: Sequence[int],
+    models: Sequence[ValidatedModel],
+    options: Options,
+    advance: Advance = lambda: None,
+    pool: Executor | None = None,
+) -> dict[str, _Walked]:
+    played: dict[WalkForward, list[Callable[[], PlayedSeason]]] = {
+        WalkForward(model, years, scored, calibrate=not options.raw, morning=options.morning): []
+        for model in models
+    }
+    for year, days in zip(years, _read_ahead(history, years), strict=True):
+        after_day = spread(advance, STEPS_PER_SEASON, len(days) * len(models))
+        for walk, seasons in played.items():
+            walk.season(year, days, after_day)
+            if options.play and year in scored:
+                seasons.append(_start(pool, play_season, walk.record(year), year))
+    return {
+        walk.model.label: _Walked(
+            walk.forecasts(), _in_sample(walk.model) if options.in_sample else None, seasons
+        )
+        for walk, seasons in played.items()
+    }
+
+
+def _walk_in_worker(
+    history: History, years: Sequence[int], scored: Sequence[int], spec: ModelSpec, options: Options
+) -> _Walked:
+    return _walk(history, years, scored, [spec.build()], options)[str(spec)]
+
+
+def _read_ahead(history: History, years: Sequence[int]) -> Iterator[list[Day]]:
+    """Each season's days. A thread is enough to load the next, since unzipping frees the GIL."""
+    with ThreadPoolExecutor(1) as reader:
+        following = reader.submit(history.season, years[0])
+        for year in years[1:]:
+            season, following = following.result(), reader.submit(history.season, year)
+            yield list(season.days())
+        yield list(following.result().days())
 
 
 def _scored(forecasts: Table) -> tuple[Floats, Floats, Table]:
@@ -100,42 +172,10 @@ def _scored(forecasts: Table) -> tuple[Floats, Floats, Table]:
     return forecasts["p"][scored], forecasts["hit"][scored], forecasts["day"][scored]
 
 
-def _play(
-    walkers: Sequence[Walker], seasons: Sequence[int], progress: Progress
-) -> dict[Walker, list[PlayedSeason]]:
-    played: dict[Walker, list[PlayedSeason]] = {walker: [] for walker in walkers}
-    with progress("Playing the seasons", len(walkers) * len(seasons)) as advance:
-        for walker in walkers:
-            for year in seasons:
-                played[walker].append(play_season(walker.record(year), year))
-                advance()
-    return played
-
-
-def _result(walker: Walker, first: Floats, options: Options, played: list[PlayedSeason]) -> Result:
-    forecasts = walker.forecasts()
-    p, hit, day = _scored(forecasts)
-    return Result(
-        model=walker.model.label,
-        forecasts=forecasts,
-        scores=scorecard(p, hit, day),
-        against_first=gain(p, first, hit, day),
-        curve=metrics.curve(p, hit, day),
-        in_sample=_in_sample(walker.model) if options.in_sample else None,
-        played=played,
-    )
-
-
-def _fitted(model: Checked) -> Fitted | None:
-    from picker.forecast.classic.fitted import Fitted  # brings in scipy
-
-    return model.unchecked if isinstance(model.unchecked, Fitted) else None
-
-
-def _in_sample(model: Checked) -> InSample | None:
-    if not (fitted := _fitted(model)):
+def _in_sample(model: ValidatedModel) -> InSample | None:
+    if not isinstance(model.unchecked, Fitted):
         return None
-    rows, p, hit = fitted.in_sample()
+    rows, p, hit = model.unchecked.in_sample()
     batters = rows["position"] != PITCHER
     scored = p[batters], hit[batters], rows["day"][batters]
     return InSample(scorecard(*scored), metrics.curve(*scored))

@@ -26,7 +26,7 @@ class Estimate(NamedTuple):
     high: float
 
 
-class Agreement(NamedTuple):
+class CalibrationBin(NamedTuple):
     """Stated against observed, with the interval of what was observed."""
 
     forecasts: int
@@ -83,13 +83,13 @@ def rmse(p: Floats, hit: Floats) -> float:
 
 
 def _groups(p: Floats, count: int) -> Table:
-    """Each row's group, lowest forecasts first. Equal in size, but that ties stay together."""
+    """Each row's group, lowest forecasts first. Sizes are equal, but ties stay together."""
     below = np.searchsorted(np.sort(p), p)
     return np.unique(below * count // max(len(p), 1), return_inverse=True)[1]
 
 
 def brier(p: Floats, hit: Floats) -> Brier:
-    """Murphy's decomposition, over groups of like forecasts."""
+    """Murphy's decomposition, over groups of similar forecasts."""
     group, overall = _groups(p, BRIER_GROUPS), _mean(hit)
     stated, observed = ((np.bincount(group, x) / np.bincount(group))[group] for x in (p, hit))
     errors = (p - hit, stated - observed, observed - overall, hit - overall)
@@ -97,7 +97,7 @@ def brier(p: Floats, hit: Floats) -> Brier:
 
 
 def slope(p: Floats, hit: Floats, day: Table) -> Estimate:
-    """The slope of the true log-odds on the stated. Below 1, the forecasts are too bold."""
+    """The slope of the true log-odds on the stated. Below 1, the forecasts are overconfident."""
     p = np.clip(p, 1 - SUREST, SUREST)
     odds = np.log(p / (1 - p))
     hits, misses = odds[hit == 1], odds[hit == 0]
@@ -115,16 +115,16 @@ def slope(p: Floats, hit: Floats, day: Table) -> Estimate:
     return UNKNOWN
 
 
-def agreement(p: Floats, hit: Floats, day: Table) -> Agreement:
-    """Wilson's interval, on as many independent picks as these are worth."""
+def agreement(p: Floats, hit: Floats, day: Table) -> CalibrationBin:
+    """Wilson's interval, on the effective sample size once picks are clustered by day."""
     if not len(p):
-        return Agreement(0, math.nan, *UNKNOWN)
+        return CalibrationBin(0, math.nan, *UNKNOWN)
     rate = _mean(hit)
     variance = _error((hit - rate) / len(p), day) ** 2
-    worth = min(len(p), rate * (1 - rate) / variance) if variance > 0 else len(p)
-    centre = (rate * worth + Z**2 / 2) / (worth + Z**2)
-    margin = Z * math.sqrt(rate * (1 - rate) * worth + Z**2 / 4) / (worth + Z**2)
-    return Agreement(len(p), _mean(p), rate, max(centre - margin, 0), min(centre + margin, 1))
+    size = min(len(p), rate * (1 - rate) / variance) if variance > 0 else len(p)
+    centre = (rate * size + Z**2 / 2) / (size + Z**2)
+    margin = Z * math.sqrt(rate * (1 - rate) * size + Z**2 / 4) / (size + Z**2)
+    return CalibrationBin(len(p), _mean(p), rate, max(centre - margin, 0), min(centre + margin, 1))
 
 
 def daily_rank(p: Floats, day: Table) -> Table:
@@ -135,19 +135,19 @@ def daily_rank(p: Floats, day: Table) -> Table:
     return rank
 
 
-def top(p: Floats, hit: Floats, day: Table, count: int) -> Agreement:
+def top(p: Floats, hit: Floats, day: Table, count: int) -> CalibrationBin:
     """For each day's highest `count` forecasts."""
     chosen = daily_rank(p, day) <= count
     return agreement(p[chosen], hit[chosen], day[chosen])
 
 
-def peak(p: Floats, hit: Floats, day: Table) -> Agreement:
+def peak(p: Floats, hit: Floats, day: Table) -> CalibrationBin:
     """For the highest 1% of all the forecasts."""
     chosen = p >= (np.quantile(p, PEAK) if len(p) else 0)
     return agreement(p[chosen], hit[chosen], day[chosen])
 
 
-def curve(p: Floats, hit: Floats, day: Table, groups: int = CURVE_GROUPS) -> list[Agreement]:
+def curve(p: Floats, hit: Floats, day: Table, groups: int = CURVE_GROUPS) -> list[CalibrationBin]:
     """The forecasts, sorted and cut into equal groups."""
     group = _groups(p, groups)
     members = (np.flatnonzero(group == each) for each in np.unique(group))

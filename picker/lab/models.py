@@ -1,4 +1,4 @@
-"""The models entered in the lab, as they are written on the command line."""
+"""Models as named on the command line, and the checks on what they return."""
 
 import math
 import sys
@@ -39,8 +39,8 @@ class ModelSpec:
     def with_constants(self, constants: Mapping[str, float]) -> Self:
         return replace(self, constants={**self.constants, **constants})
 
-    def build(self) -> Checked:
-        return Checked(str(self), build_model(self.name, **self.constants))
+    def build(self) -> ValidatedModel:
+        return ValidatedModel(str(self), build_model(self.name, **self.constants))
 
 
 def _constant(setting: str) -> tuple[str, float]:
@@ -54,7 +54,7 @@ def _constant(setting: str) -> tuple[str, float]:
     return key.strip(), int(value) if value.is_integer() else value
 
 
-class Checked:
+class ValidatedModel:
     """A model whose mistakes come out as one line, instead of as nonsense in the figures."""
 
     def __init__(self, label: str, model: Model) -> None:

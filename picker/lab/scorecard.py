@@ -3,11 +3,11 @@
 from dataclasses import dataclass
 from datetime import date
 
-import numpy as np
+lazy import pandas as pd
 
 from picker.baseball import Floats, Table
 from picker.lab import metrics
-from picker.lab.metrics import Agreement, Brier, Estimate
+from picker.lab.metrics import Brier, CalibrationBin, Estimate
 
 TOP_COUNTS = (1, 2, 5, 10)
 # No honest forecaster is known to pick better than this over several seasons.
@@ -20,10 +20,9 @@ def dates_of(day: Table) -> Table:
 
 
 def constant_forecast(hit: Floats, day: Table) -> Floats:
-    """The baseline: each season's own hit rate, which even it could only know afterwards."""
-    season = np.unique(dates_of(day).astype("datetime64[Y]"), return_inverse=True)[1]
-    rates: Floats = np.bincount(season, hit) / np.bincount(season)
-    return rates[season]
+    """The baseline: each season's overall hit rate, known only in hindsight."""
+    season = pd.DatetimeIndex(dates_of(day)).year
+    return pd.Series(hit).groupby(season).transform("mean").to_numpy(float)
 
 
 def gain(p: Floats, rival: Floats, hit: Floats, day: Table) -> Estimate:
@@ -39,9 +38,9 @@ class Scorecard:
     rmse: float
     brier: Brier
     slope: Estimate
-    overall: Agreement
-    top: dict[int, Agreement]
-    peak: Agreement | None
+    overall: CalibrationBin
+    top: dict[int, CalibrationBin]
+    peak: CalibrationBin | None
 
     @property
     def suggests_a_leak(self) -> bool:
@@ -52,7 +51,7 @@ class Scorecard:
 
 
 def scorecard(p: Floats, hit: Floats, day: Table, *, ranks: bool = True) -> Scorecard:
-    """`ranks` is False for the baseline, which prefers nobody."""
+    """`ranks` is False for the baseline, whose forecasts are all equal."""
     return Scorecard(
         log_loss=metrics.log_loss(p, hit),
         skill=gain(p, constant_forecast(hit, day), hit, day),

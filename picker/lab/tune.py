@@ -1,9 +1,10 @@
 """Tuning a model's constants on some seasons, and judging the result on later ones."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
+lazy from scipy.optimize import minimize
 
 from picker.baseball import Day, Floats
 from picker.contest.grading import score_day
@@ -12,12 +13,15 @@ from picker.forecast.catalog import default_constants, model_class
 from picker.lab.metrics import Estimate, log_loss
 from picker.lab.models import ModelSpec
 from picker.lab.scorecard import constant_forecast, gain
-from picker.lab.search import Constants, search
-from picker.lab.walk import is_scored
-from picker.lab.years import name_seasons, seasons_to_walk
+from picker.lab.seasons import name_seasons, seasons_to_walk
+from picker.lab.walk import is_scored, walk_forward
 from picker.progress import Progress, silent
 from picker.store.cache.history import History
 
+Constants = dict[str, float]
+
+FIRST_STEP, LAST_STEP = 0.15, 0.005  # as shares of each range
+DIGITS = 3  # so that what is tried is exactly what is printed
 TRIALS_PER_CONSTANT = 10
 FINAL_WALKS = 4  # before and after, on the seasons tuned on and on the later ones
 
@@ -43,7 +47,7 @@ class Tuning:
     later: Comparison
 
 
-class _Course:
+class _Fold:
     """Some seasons and their warm-up, held in memory to be walked again and again."""
 
     def __init__(self, days: Sequence[Day], seasons: Sequence[int]) -> None:
@@ -57,14 +61,16 @@ class _Course:
         self.hit = np.concatenate([hits[day][rows] for day, rows in self._kept.items()])
         self._day = np.concatenate([day.lineups["day"][rows] for day, rows in self._kept.items()])
 
-    def walk(self, entrant: ModelSpec) -> Floats:
+    def walk(self, spec: ModelSpec) -> Floats:
         """The model's own chances. A calibrator would hide some of what a constant does."""
-        model, chances = entrant.build(), []
-        for day in self._days:
-            if day in self._kept:
-                chances.append(model.forecast(day.slate).p[self._kept[day]])
-            model.learn(day)
-        return np.concatenate(chances)
+        model = spec.build()
+
+        def forecast(day: Day) -> Floats:
+            return (
+                model.forecast(day.slate).p[self._kept[day]] if day in self._kept else np.empty(0)
+            )
+
+        return np.concatenate(list(walk_forward(self._days, forecast, model.learn)))
 
     def compare(self, before: Floats, after: Floats) -> Comparison:
         forecasts = (constant_forecast(self.hit, self._day), before, after)
@@ -77,8 +83,7 @@ class _Course:
 def tune(
     history: History,
     seasons: Sequence[int],
-    entrant: ModelSpec,
-    *,
+    spec: ModelSpec,
     later: Sequence[int] = (),
     only: Sequence[str] = (),
     trials: int | None = None,
@@ -86,33 +91,70 @@ def tune(
     progress: Progress = silent,
 ) -> Tuning:
     """`later` defaults to every later stored season, and `only` to all the tunable constants."""
-    entrant.build()  # so that a wrong constant is refused before any season is read
-    ranges = _ranges(entrant.name, only)
+    spec.build()  # so that a wrong constant is refused before any season is read
+    ranges = _ranges(spec.name, only)
     seasons_to_walk(history, seasons, warm_up)  # a missing season is the first thing to report
     later = _later_seasons(history, seasons, later)
     walked = seasons_to_walk(history, [*seasons, *later], warm_up)
     days = [day for year in walked for day in history.season(year).days()]
-    practice, test = _Course(days, seasons), _Course(days, later)
-    usual = default_constants(entrant.name) | dict(entrant.constants)
+    training, test = _Fold(days, seasons), _Fold(days, later)
+    usual = default_constants(spec.name) | dict(spec.constants)
     before = {name: usual[name] for name in ranges}
     trials = trials or TRIALS_PER_CONSTANT * len(ranges)
     with progress("Searching", trials + FINAL_WALKS) as advance:
 
-        def walk(course: _Course, walker: ModelSpec) -> Floats:
-            chances = course.walk(walker)
+        def walk(fold: _Fold, tried: ModelSpec) -> Floats:
+            chances = fold.walk(tried)
             advance()
             return chances
 
         def loss(constants: Constants) -> float:
-            return log_loss(walk(practice, entrant.with_constants(constants)), practice.hit)
+            return log_loss(walk(training, spec.with_constants(constants)), training.hit)
 
         after = search(loss, ranges, before, trials)
-        tuned, untuned = entrant.with_constants(after), walk(practice, entrant)
-        tuned_on = practice.compare(untuned, walk(practice, tuned))
+        tuned, untuned = spec.with_constants(after), walk(training, spec)
+        tuned_on = training.compare(untuned, walk(training, tuned))
         if tuned_on.after > tuned_on.before:  # the search may begin beside the usual constants
-            tuned, after, tuned_on = entrant, before, practice.compare(untuned, untuned)
-        judged = test.compare(walk(test, entrant), walk(test, tuned))
+            tuned, after, tuned_on = spec, before, training.compare(untuned, untuned)
+        judged = test.compare(walk(test, spec), walk(test, tuned))
     return Tuning(str(tuned), ranges, before, after, tuned_on, judged)
+
+
+def search(
+    loss: Callable[[Constants], float],
+    ranges: Mapping[str, tuple[float, float]],
+    start: Mapping[str, float],
+    trials: int,
+) -> Constants:
+    """The best of at most `trials` tries. A constant not in `start` starts mid-range."""
+    low, high = np.array(list(ranges.values()), float).T
+    by_ratio = low > 0  # a range such as 10 to 1000 has its middle at 100
+
+    def scaled(values: Floats) -> Floats:
+        return np.where(by_ratio, np.log(np.where(by_ratio, values, 1)), values)
+
+    origin, width = scaled(low), scaled(high) - scaled(low)
+    tried: dict[tuple[float, ...], float] = {}
+
+    def loss_at(shares: Floats) -> float:
+        values = origin + shares * width
+        values[by_ratio] = np.exp(values[by_ratio])
+        point = tuple(float(f"{value:.{DIGITS}g}") for value in values)
+        if point not in tried:
+            tried[point] = loss(dict(zip(ranges, point, strict=True)))
+        return tried[point]
+
+    given = np.clip([start.get(name, np.nan) for name in ranges], low, high)
+    shares = np.nan_to_num((scaled(given) - origin) / width, nan=0.5)
+    # Each try is a whole walk. COBYQA needs no derivatives and few tries.
+    minimize(
+        loss_at,
+        shares,
+        method="COBYQA",
+        bounds=[(0, 1)] * len(shares),
+        options={"maxfev": trials, "initial_tr_radius": FIRST_STEP, "final_tr_radius": LAST_STEP},
+    )
+    return dict(zip(ranges, min(tried, key=tried.__getitem__), strict=True))
 
 
 def _ranges(name: str, only: Sequence[str]) -> dict[str, tuple[float, float]]:

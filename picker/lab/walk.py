@@ -1,6 +1,6 @@
-"""Walking forward: forecast a day, learn it, go on. These are the daily job's own two calls."""
+"""Walking forward: forecast a day, learn it, go on. The daily step makes the same two calls."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 
 import numpy as np
 
@@ -10,17 +10,26 @@ from picker.errors import PickerError
 from picker.forecast.classic.trips import full_length
 from picker.forecast.forecaster import RECORD_BATTERS, Calibrated, Forecaster
 from picker.lab.metrics import daily_rank
-from picker.lab.models import Checked
+from picker.lab.models import ValidatedModel
 from picker.strategy.past_forecasts import RECORD
 
-# A RECORD row for every batter on a slate, with the one chance that was stated for him that day.
+# A RECORD row for every batter on a slate, with the chance predicted for him that day.
 FORECAST = np.dtype([*RECORD.descr, ("raw_p", "f8"), ("scored", "?")])
 
 
 def is_scored(day: Day, batters: Table, hit: Table) -> Table:
-    """Not Passes, pitchers, short games, or suspended ones, in which nobody can miss."""
+    """Leaves out void picks, pitchers, short games, and suspended ones, where nobody can miss."""
     scored: Table = ~np.isnan(hit) & (batters["position"] != PITCHER) & full_length(day, batters)
     return scored
+
+
+def walk_forward[T](
+    days: Iterable[Day], forecast: Callable[[Day], T], learn: Callable[[Day], None]
+) -> Iterator[T]:
+    """Each day's forecast, made before that day is learned."""
+    for day in days:
+        yield forecast(day)
+        learn(day)
 
 
 def _rows(day: Day, forecast: Calibrated) -> Table:
@@ -36,12 +45,12 @@ def _rows(day: Day, forecast: Calibrated) -> Table:
     return rows
 
 
-class Walker:
-    """One model on its way through the seasons, keeping its forecasts for the scored ones."""
+class WalkForward:
+    """Walks one calibrated model through the seasons, and keeps the scored ones' forecasts."""
 
     def __init__(
         self,
-        model: Checked,
+        model: ValidatedModel,
         walked: Sequence[int],
         scored: Sequence[int],
         *,
@@ -52,7 +61,7 @@ class Walker:
         self._forecaster = Forecaster(model, calibrate=calibrate)
         self._forecasts: dict[int, Table] = {}
         self._records: dict[int, Table] = {}  # as each scored season began
-        # A slow model only reads the early seasons, then rehearses so as to be calibrated.
+        # A slow model forecasts only the last few warm-up seasons, for its calibrator to learn.
         rehearsal = getattr(model.unchecked, "REHEARSAL_SEASONS", len(walked))
         if not isinstance(rehearsal, int) or rehearsal < 0:
             raise PickerError(f"{model.label}'s REHEARSAL_SEASONS must be a whole number.")
@@ -62,16 +71,20 @@ class Walker:
             if set(walked[place : place + rehearsal + 1]) & set(scored)
         }
 
-    def walk(self, year: int, days: Sequence[Day], after_day: Callable[[], None]) -> None:
+    def season(self, year: int, days: Sequence[Day], after_day: Callable[[], None]) -> None:
         forecaster, rows = self._forecaster, [np.empty(0, FORECAST)]
         learner = forecaster if year in self._rehearsed else self.model
         if year in self._scored:
             self._records[year] = forecaster.record()
-        for day in days:
-            if year in self._scored:
-                slate = forecaster.morning_slate(day) if self._morning else day.slate
-                rows.append(_rows(day, forecaster.forecast(slate)))
-            learner.learn(day)
+
+        def forecast(day: Day) -> Table:
+            if year not in self._scored:
+                return rows[0]
+            slate = forecaster.morning_slate(day) if self._morning else day.slate
+            return _rows(day, forecaster.forecast(slate))
+
+        for made in walk_forward(days, forecast, learner.learn):
+            rows.append(made)
             after_day()
         self._forecasts[year] = np.concatenate(rows)
 

@@ -4,17 +4,16 @@ import math
 from collections.abc import Iterator
 from pathlib import Path
 from textwrap import fill
-from typing import TYPE_CHECKING
 
-from picker.lab.backtest import Backtest, Result
-from picker.lab.metrics import Agreement, Estimate
+lazy from matplotlib.figure import Figure
+
+from picker.lab.backtest import Backtest, ModelResult
+from picker.lab.metrics import CalibrationBin, Estimate
 from picker.lab.scorecard import LEAK_RATE, Scorecard
-from picker.lab.years import name_seasons
+from picker.lab.seasons import name_seasons
 from picker.render.curve import draw_curves
 from picker.render.terminal import say, show_table
-
-if TYPE_CHECKING:
-    from picker.lab.tune import Tuning
+lazy from picker.lab.tune import Tuning
 
 BASELINE, IN_SAMPLE = "constant", " in sample"
 LONGEST_NAME, TITLE_WIDTH = 22, 40  # characters
@@ -40,7 +39,7 @@ def _setting(test: Backtest) -> str:
     return f"{name_seasons(test.seasons)}, {lineups}, {'raw' if test.options.raw else 'calibrated'}"
 
 
-def _by_name(test: Backtest) -> dict[str, Result]:
+def _by_name(test: Backtest) -> dict[str, ModelResult]:
     """A long model name gives way to a numbered one, so that the tables fit 80 columns."""
     longest = LONGEST_NAME - len(IN_SAMPLE) * test.options.in_sample
     named = {}
@@ -73,13 +72,13 @@ def show_backtest(test: Backtest) -> None:
         _show_play(results)
     say()
     say("Skill is log loss saved against the constant, in thousandths. Intervals are 95%.", "dim")
-    say("A slope under 1 is too bold. Gap is stated minus observed, in points.", "dim")
+    say("A slope under 1 is overconfident. Gap is stated minus observed, in points.", "dim")
     for name, result in results.items():
         if result.scores.suggests_a_leak:
             say(f"{name}'s top pick hits above {LEAK_RATE:.0%}: suspect a leak.", "bold red")
 
 
-def _show_accuracy(results: dict[str, Result], cards: dict[str, Scorecard]) -> None:
+def _show_accuracy(results: dict[str, ModelResult], cards: dict[str, Scorecard]) -> None:
     _section("Accuracy")
     others = list(results)[1:]
     rows = []
@@ -112,7 +111,7 @@ def _picks(name: str, card: Scorecard) -> Iterator[list[str]]:
         yield ["" if place else name, label, *_agreement(group)]
 
 
-def _agreement(group: Agreement) -> list[str]:
+def _agreement(group: CalibrationBin) -> list[str]:
     if not group.forecasts:
         return ["0"]
     return [
@@ -124,7 +123,7 @@ def _agreement(group: Agreement) -> list[str]:
     ]
 
 
-def _show_play(results: dict[str, Result]) -> None:
+def _show_play(results: dict[str, ModelResult]) -> None:
     _section("Played by the rules")
     rows = [
         [
@@ -144,8 +143,6 @@ def _show_play(results: dict[str, Result]) -> None:
 
 def plot_backtest(test: Backtest, path: Path) -> None:
     """A panel for each curve, all to one scale."""
-    from matplotlib.figure import Figure
-
     panels = []
     for result in test.results:
         if result.in_sample:

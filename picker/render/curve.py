@@ -2,28 +2,26 @@
 
 from collections.abc import Mapping, Sequence
 from itertools import chain, cycle
-from typing import TYPE_CHECKING
 
 import numpy as np
+lazy from matplotlib.axes import Axes
+lazy from matplotlib.ticker import MaxNLocator, PercentFormatter
 
-from picker.lab.metrics import Agreement
-
-if TYPE_CHECKING:
-    from matplotlib.axes import Axes
+from picker.lab.metrics import CalibrationBin
 
 COLOURS = ("#0072B2", "#D55E00", "#009E73", "#CC79A7")  # told apart by colour-blind readers too
 MARGIN = 0.02
 
 
 def draw_curves(
-    axes: Axes, curves: Mapping[str, Sequence[Agreement]], scale_to: Sequence[Agreement] = ()
+    axes: Axes,
+    curves: Mapping[str, Sequence[CalibrationBin]],
+    scale_to: Sequence[CalibrationBin] = (),
 ) -> None:
     """Each labelled `metrics.curve` with its error band, against the diagonal.
 
     The axes also leave room for the groups in `scale_to`, so that several can share a scale.
     """
-    from matplotlib.ticker import MaxNLocator, PercentFormatter
-
     for (label, groups), colour in zip(curves.items(), cycle(COLOURS)):
         if not groups:
             continue
