@@ -19,7 +19,7 @@ lazy from picker.app.report import get_report, save_page
 lazy from picker.app.setup import Answers, import_seasons
 lazy from picker.app.status import get_status
 lazy from picker.chat.notify import check_urls
-lazy from picker.cli.process_pool import parser_pool
+lazy from picker.cli.process_pool import process_pool
 lazy from picker.cli.questions import ask, set_up
 lazy from picker.daemon import run as running
 lazy from picker.daemon.demo import played_season
@@ -127,7 +127,7 @@ def import_(paths: tuple[Path, ...], as_json: bool) -> None:
 
     Example: picker import 2023eve.zip 2024eve.zip
     """
-    with parser_pool() as pool:
+    with process_pool() as pool:
         seasons = import_seasons(settings(), paths, pool.map)
     if as_json:
         print_json(seasons)

@@ -9,7 +9,7 @@ import click
 from picker.cli.options import json_option, print_json, settings
 from picker.errors import PickerError
 lazy from picker.app import lab
-lazy from picker.cli.process_pool import parser_pool
+lazy from picker.cli.process_pool import process_pool
 lazy from picker.render.backtest import plot_backtest, show_backtest, show_tuning
 lazy from picker.render.terminal import progress_bar
 
@@ -94,7 +94,7 @@ def backtest(
     """
     options = lab.Options(warm_up, raw or in_sample, morning, in_sample, play=not no_play)
     chosen = settings()
-    with parser_pool() as pool:
+    with process_pool() as pool:
         test = lab.run_backtest(chosen, seasons, models, options, progress_bar, pool)
     if forecasts:
         with _writing(forecasts):

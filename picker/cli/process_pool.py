@@ -15,7 +15,7 @@ MOST_WORKERS = 4  # beyond that, starting them costs more than they save
 
 
 @contextmanager
-def parser_pool() -> Iterator[ProcessPoolExecutor]:
+def process_pool() -> Iterator[ProcessPoolExecutor]:
     """Workers start when first needed. After an error or Ctrl-C, they are not waited for."""
     workers = min(os.process_cpu_count() or 1, MOST_WORKERS)
     with ProcessPoolExecutor(workers, initializer=_follow_parent) as pool:
