@@ -8,7 +8,7 @@ A `day` is the `date.toordinal()` of the Eastern date.
 import datetime
 import math
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from enum import IntEnum, StrEnum
 from functools import cached_property
 from typing import Any, NamedTuple, Self
@@ -164,6 +164,20 @@ APPEARANCE = np.dtype(
 TRACKING = ("exit_speed", "launch_angle", "fastball_speed")
 
 
+# One row per player or team named in a season's files.
+NAME = np.dtype(
+    [
+        ("id", "i8"),
+        ("name", "U40"),
+        ("abbreviation", "U3"),  # a team's
+        ("bats", "i1"),
+        ("throws", "i1"),
+        ("pitcher", "?"),
+    ]
+)
+_NO_NAMES = np.zeros(0, NAME)
+
+
 def blank_appearances(count: int) -> Table:
     """APPEARANCE rows to fill in: zeros, with no tracking measurements."""
     appearances = np.zeros(count, APPEARANCE)
@@ -269,6 +283,7 @@ class GameTables:
     games: Table  # GAME
     lineups: Table  # LINEUP
     appearances: Table  # APPEARANCE
+    names: Table = field(default_factory=lambda: _NO_NAMES, kw_only=True)  # only from Retrosheet
 
     @staticmethod
     def join(parts: Sequence[GameTables]) -> GameTables:

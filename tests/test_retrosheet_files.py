@@ -108,8 +108,8 @@ WRONG_FILES = {
     "bare.zip": (zipped({"2024BOS.EVA": EVENTS}), "came without its rosters"),
     "short.zip": (season_zip(EVENTS, ROSTER[:35]), "BOS2024.ROS, line 2: a roster line begins"),
     "swapped.zip": (season_zip(EVENTS, "play,1,0,away1,02,CS,NP"), "BOS2024.ROS, line 1"),
-    "big.zip": (claiming(MOST_FILE_BYTES + 1), "past the limits: 64 MB a file"),
-    "huge.zip": (claiming(3 * 2**30), "more than the limit of 2 GB"),
+    "big.zip": (claiming(MOST_FILE_BYTES + 1), "past the limits: 16 MB a file"),
+    "huge.zip": (claiming(3 * 2**30), "more than the limit of 400 MB"),
     "deep.zip": (nested(4), "3 zips deep"),
 }
 

@@ -23,6 +23,23 @@ _PARKS = {
     "PHI13": 2681, "PHO01": 15, "PIT08": 31, "SAN02": 2680, "SEA03": 680, "SFO03": 2395,
     "STL10": 2889, "STP01": 12, "TOR02": 14, "WAS11": 3309,
 }  # fmt: skip
+# Event files do not name parks. These are the home parks since 2008, as named in 2024.
+_PARK_NAMES = {
+    "ANA01": "Angel Stadium of Anaheim", "ARL02": "Rangers Ballpark in Arlington",
+    "ARL03": "Globe Life Field", "ATL02": "Turner Field", "ATL03": "Truist Park",
+    "BAL12": "Oriole Park at Camden Yards", "BOS07": "Fenway Park", "BUF05": "Sahlen Field",
+    "CHI11": "Wrigley Field", "CHI12": "Guaranteed Rate Field",
+    "CIN09": "Great American Ballpark", "CLE08": "Progressive Field", "DEN02": "Coors Field",
+    "DET05": "Comerica Park", "HOU03": "Minute Maid Park", "KAN06": "Kauffman Stadium",
+    "LOS03": "Dodger Stadium", "MIA01": "Sun Life Stadium", "MIA02": "loanDepot park",
+    "MIL06": "American Family Field", "MIN03": "Hubert H Humphrey Metrodome", "MIN04": "Target Field",
+    "NYC16": "Yankee Stadium", "NYC17": "Shea Stadium", "NYC20": "Citi Field",
+    "NYC21": "Yankee Stadium", "OAK01": "Oakland-Alameda County Coliseum",
+    "PHI13": "Citizens Bank Park", "PHO01": "Chase Field", "PIT08": "PNC Park", "SAC01": "Sutter Health Park",
+    "SAN02": "Petco Park", "SEA03": "T-Mobile Park", "SFO03": "Oracle Park",
+    "STL10": "Busch Stadium", "STP01": "Tropicana Field",
+    "TAM02": "George M Steinbrenner Field", "TOR02": "Rogers Centre", "WAS11": "Nationals Park",
+}  # fmt: skip
 _PLAYER_COLUMNS = {"batter", "pitcher", "home_pitcher", "away_pitcher"}
 _LINKED_COLUMNS = {*_PLAYER_COLUMNS, "park", "team", "opponent", "home", "away"}
 
@@ -48,7 +65,9 @@ class Links:
             for column in _LINKED_COLUMNS.intersection(table.dtype.names or ()):
                 if table[column].dtype == np.int64:
                     table[column] = self(table[column])
-        return GameTables(*tables)
+        names = play.names.copy()
+        names["id"] = self(names["id"])
+        return GameTables(*tables, names=names)
 
     def retrosheet_players(self, players: Table) -> list[str]:
         """The way back, for the players of a season that came from Retrosheet."""
@@ -59,6 +78,12 @@ class Links:
         }
         names = {player: decode(back.get(player, player)).lower() for player in set(players)}
         return [names[player] for player in players]
+
+
+def park_names() -> dict[int, str]:
+    """By a park's id, linked or not."""
+    unlinked = {encode(code): name for code, name in _PARK_NAMES.items()}
+    return unlinked | {park: _PARK_NAMES[code] for code, park in _PARKS.items()}
 
 
 def links_from_schedule(season: GameTables, schedule: Iterable[Listing]) -> dict[int, int]:

@@ -17,6 +17,8 @@ def _line(outcomes: tuple[int, ...]) -> BattingLine:
 
 def lines_by_batter(appearances: Table) -> dict[int, BattingLine]:
     outcomes = defaultdict(list)
-    for batter, outcome in appearances[["batter", "outcome"]].tolist():
+    for batter, outcome in zip(
+        appearances["batter"].tolist(), appearances["outcome"].tolist(), strict=True
+    ):
         outcomes[batter].append(outcome)
     return {batter: _line(tuple(sorted(his))) for batter, his in outcomes.items()}

@@ -3,17 +3,18 @@
 import csv
 import io
 import re
-import zipfile
 from collections.abc import Iterable
 from contextlib import suppress
 from datetime import date
 from operator import itemgetter
 
 from picker.sources.league import Register, SourceError
-from picker.sources.retrosheet.files import UNREADABLE_ZIP
+from picker.sources.retrosheet.files import UNREADABLE_ZIP, open_zip
 from picker.sources.retrosheet.ids import encode
 
-MOST_UNPACKED_BYTES = 2**30  # about ten times the real one
+MOST_UNPACKED_BYTES = 512 * 2**20  # about five times the real one, which is in 16 files
+MOST_FILE_BYTES = 32 * 2**20
+MOST_PEOPLE = 1_000_000  # with an MLB id
 _PEOPLE = re.compile(r"(.*/)?people(-\w+)?\.csv")
 _BIRTH = ("birth_year", "birth_month", "birth_day")
 _MLB_ID = re.compile(r"[1-9]\d{0,11}")
@@ -22,13 +23,18 @@ _MLB_ID = re.compile(r"[1-9]\d{0,11}")
 def read_register(data: bytes) -> Register:
     register = Register({}, {})
     try:
-        with zipfile.ZipFile(io.BytesIO(data)) as archive:
+        with open_zip(data) as archive:
             files = [file for file in archive.infolist() if _PEOPLE.fullmatch(file.filename)]
-            if sum(file.file_size for file in files) > MOST_UNPACKED_BYTES:
-                raise SourceError("The player register unpacks to more than the limit of 1 GB.")
+            sizes = [0, *(file.file_size for file in files)]
+            if sum(sizes) > MOST_UNPACKED_BYTES or max(sizes) > MOST_FILE_BYTES:
+                raise SourceError(
+                    "The player register is past the limits: 32 MB a file, 512 in all."
+                )
             for file in files:
                 with io.TextIOWrapper(archive.open(file), "utf-8-sig", "replace", "") as text:
                     _add_people(register, text)
+                if max(map(len, register)) > MOST_PEOPLE:
+                    raise SourceError("The player register is past the limit of a million people.")
     except (*UNREADABLE_ZIP, csv.Error, IndexError):
         register.links.clear()
     if not register.links:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Mapping
 from functools import cache, partial
+from itertools import chain, pairwise
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -51,6 +52,17 @@ def _read_entry(hands: Hands, fields: str) -> _Entry:
     name, *_, side, slot, position = fields.rstrip(",").split(",")
     place = between(slot, 0, 9), between(position, 1, 12)
     return name, _SIDES[side], _Player(encode(name), *place, *hands.get(encode(name), _NO_HANDS))
+
+
+class _Finished(NamedTuple):
+    """A game's rows. They are turned into tables a file at a time, which is much quicker."""
+
+    game: tuple[Any, ...]
+    lineups: list[tuple[Any, ...]]
+    home: int  # the side that bats last
+    plays: list[int]
+    pitches: list[str]
+    resumptions: list[tuple[int, int, int]]
 
 
 class _Game:
@@ -132,7 +144,7 @@ class _Game:
         elif kind not in _IGNORED:
             raise NotationError(f"{kind[:20]!r} is not a kind of Retrosheet record")
 
-    def finish(self) -> GameTables:
+    def finish(self) -> _Finished:
         # A game closes with each pitcher's earned runs, so their absence shows a cut.
         if self.unsettled_pitchers or not self.plays:
             raise NotationError("the game stops before its end")
@@ -152,43 +164,51 @@ class _Game:
             (game["game"], game["day"], teams[side], *player[:4], True, 1.0)
             for side, player in self.starters
         ]
-        games = np.array([tuple(game[name] for name in GAME.names or ())], GAME)
-        return GameTables(games, np.array(lineups, LINEUP), self.appearances(game, home))
-
-    def appearances(self, game: Mapping[str, Any], home: int) -> np.ndarray:
-        columns = np.array(self.plays, "i8").reshape(-1, len(_PLAYED)).T
-        plays = blank_appearances(len(self.pitches))
-        for name, column in zip(_PLAYED, columns, strict=True):
-            plays[name] = column
-        plays["game"], plays["day"], plays["park"] = game["game"], game["day"], game["park"]
-        at_home = plays["home"] = columns[0] == home
-        if (np.diff(2 * columns[1] + at_home) > 1).any():
+        width = len(_PLAYED)
+        halves = dict.fromkeys(zip(self.plays[::width], self.plays[1::width], strict=True))
+        order = pairwise(2 * inning + (side == home) for side, inning in halves)
+        if any(later > earlier + 1 for earlier, later in order):
             raise NotationError("the game that ends here skips a half-inning")
-        plays["team"] = np.where(at_home, game["home"], game["away"])
-        plays["opponent"] = np.where(at_home, game["away"], game["home"])
-        for first, resumed_on, park in self.resumptions:
-            if resumed_on > game["day"] + _LONGEST_SUSPENSION:
-                raise NotationError("the game that ends here resumes over a year after it began")
+        if any(day > game["day"] + _LONGEST_SUSPENSION for _, day, _ in self.resumptions):
+            raise NotationError("the game that ends here resumes over a year after it began")
+        row = tuple(game[name] for name in GAME.names or ())
+        return _Finished(row, lineups, home, self.plays, self.pitches, self.resumptions)
+
+
+def _tables(finished: list[_Finished]) -> GameTables:
+    games = np.array([each.game for each in finished], GAME)
+    lineups = np.array([row for each in finished for row in each.lineups], LINEUP)
+    counts = np.array([len(each.pitches) for each in finished], np.intp)
+    values = np.fromiter(chain.from_iterable(each.plays for each in finished), "i8")
+    columns = values.reshape(-1, len(_PLAYED)).T
+    plays = blank_appearances(int(counts.sum()))
+    for name, column in zip(_PLAYED, columns, strict=True):
+        plays[name] = column
+    for name in ("game", "day", "park"):
+        plays[name] = games[name].repeat(counts)
+    at_home = plays["home"] = columns[0] == np.repeat([each.home for each in finished], counts)
+    home, away = games["home"].repeat(counts), games["away"].repeat(counts)
+    plays["team"], plays["opponent"] = np.where(at_home, home, away), np.where(at_home, away, home)
+    for game, each, end in zip(games, finished, np.cumsum(counts), strict=True):
+        for first, resumed_on, park in each.resumptions:
+            rest = plays[end - len(each.pitches) + first : end]
             # Retrosheet misdates one resumption, and none can be before the next day.
-            plays["day"][first:] = max(resumed_on, game["day"] + 1)
-            plays["park"][first:] = park or game["park"]
-            plays["resumed"][first:] = True
-        return plays
+            rest["day"] = max(resumed_on, game["day"] + 1)
+            rest["park"], rest["resumed"] = park or game["park"], True
+    count_pitches(plays, [calls for each in finished for calls in each.pitches])
+    return GameTables(games, lineups, plays)
 
 
 def read_event_file(name: str, text: str, hands: Hands) -> GameTables:
     """The file's regular-season games. Raises PickerError naming the line of any fault."""
-    parts: dict[str, GameTables] = {}
-    pitches: list[str] = []
+    parts: dict[str, _Finished] = {}
     game: _Game | None = None
     number, kind = 1, ""
     read_entry = cache(partial(_read_entry, hands))  # lineups repeat from game to game
 
     def finish(game: _Game | None) -> None:
         if game and is_regular_season(game.info):
-            play = game.finish()
-            if parts.setdefault(game.id.upper(), play) is play:  # files get joined end to end
-                pitches.extend(game.pitches)
+            parts.setdefault(game.id.upper(), game.finish())  # files get joined end to end
 
     for character in _PADDING:
         text = text.replace(character, "")
@@ -213,9 +233,7 @@ def read_event_file(name: str, text: str, hands: Hands) -> GameTables:
         raise fault(name, number, str(error)) from None
     except LookupError, ValueError:
         raise fault(name, number, f"this {kind} record is cut short or garbled") from None
-    play = GameTables.join(list(parts.values()))
-    count_pitches(play.appearances, pitches)
-    return play
+    return _tables(list(parts.values()))
 
 
 def fault(name: str, line: int, problem: str) -> PickerError:

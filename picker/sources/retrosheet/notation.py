@@ -84,5 +84,5 @@ def count_pitches(appearances: Table, sequences: Sequence[str]) -> None:
     ends = np.cumsum(lengths)
     for column, letters in _PITCH_CALLS.items():
         counted = np.isin(np.arange(256), list(letters.encode()))
-        running = np.concatenate([[0], np.cumsum(counted[calls])])
+        running = np.concatenate([np.zeros(1, np.int32), np.cumsum(counted[calls], dtype=np.int32)])
         appearances[column] = np.minimum(running[ends] - running[ends - lengths], _MOST_CALLS)

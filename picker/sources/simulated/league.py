@@ -10,11 +10,11 @@ from picker.baseball import EASTERN, Day, Floats, GameTables, Player, Team, find
 from picker.errors import PickerError
 from picker.sources.league import BoxScore, League, Register, Schedule, SourceError
 from picker.sources.simulated.calendar import IDS_A_YEAR, opening_day
-from picker.sources.simulated.listings import Listings
 from picker.sources.simulated.names import MOST_TEAMS
 from picker.sources.simulated.season import Season, play_season
 from picker.sources.simulated.talents import FIRST_PLAYER, FIRST_TEAM, ROSTER, Talents
 from picker.sources.simulated.truth import true_chances
+from picker.sources.timeline import Timeline
 
 _MOST_DAYS = 240  # which ends a season in November
 _SEASONS_KEPT = 3
@@ -40,17 +40,21 @@ class SimulatedLeague(League):
         self._clock = clock or partial(datetime.now, UTC)
         self._talents = Talents(np.random.default_rng(seed), teams)
         self._season = lru_cache(_SEASONS_KEPT)(self._play_season)
-        self._listings = lru_cache(_SEASONS_KEPT)(self._list_season)
+        self._timeline = lru_cache(_SEASONS_KEPT)(self._list_season)
 
     def _play_season(self, year: int) -> Season:
         rng = np.random.default_rng([self._seed, year])
         return play_season(rng, self._talents, year, self._days)
 
-    def _list_season(self, year: int) -> Listings:
-        return Listings(self._talents, self._season(year))
-
-    def _now(self) -> datetime:
-        return self._clock().astimezone(UTC)
+    def _list_season(self, year: int) -> Timeline:
+        season = self._season(year)
+        return Timeline(
+            season.play,
+            self._talents.players,
+            {team.id: team for team in self._talents.teams},
+            resumes_on=season.calendar.resumes_on.tolist(),
+            postponed=season.calendar.postponed.tolist(),
+        )
 
     def season(self, year: int) -> GameTables:
         """The whole season, whatever the clock says."""
@@ -71,12 +75,10 @@ class SimulatedLeague(League):
         return opening_day(year)
 
     def schedule(self, first: date, last: date) -> Schedule:
-        listings, now = self._listings(first.year), self._now()
-        days = range(first.toordinal(), last.toordinal() + 1)
-        return Schedule(each for day in days for each in listings.on(day, now, detailed=False))
+        return self._timeline(first.year).schedule(first, last, self._clock())
 
     def slate(self, day: date) -> Schedule:
-        return Schedule(self._listings(day.year).on(day.toordinal(), self._now(), detailed=True))
+        return self._timeline(day.year).slate(day, self._clock())
 
     def box_score(self, game: int) -> BoxScore:
         year, place = divmod(game, IDS_A_YEAR)
@@ -84,7 +86,7 @@ class SimulatedLeague(League):
             self._season(year).play.games
         ):
             raise SourceError(f"The simulated league has no game {game}.")
-        return self._listings(year).box_score(place, self._now())
+        return self._timeline(year).box_score(place, self._clock())
 
     def teams(self, year: int) -> list[Team]:
         return self._talents.teams

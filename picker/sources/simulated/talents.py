@@ -53,15 +53,11 @@ class Talents:
         self.bats = rng.choice(list(_BATS), people, p=list(_BATS.values()))
         self.throws = np.where(rng.random(people) < _LEFT_HANDED_THROWERS, Hand.LEFT, Hand.RIGHT)
         self.teams = invent_teams(rng, list(range(FIRST_TEAM, FIRST_TEAM + teams)))
-        self.players = {
-            FIRST_PLAYER + place: Player(
-                FIRST_PLAYER + place,
-                name,
-                Hand(int(self.bats[place])),
-                Hand(int(self.throws[place])),
-            )
-            for place, name in enumerate(player_names(rng, people))
-        }
+        self.players = {}
+        for place, name in enumerate(player_names(rng, people)):
+            player, pitcher = FIRST_PLAYER + place, place % ROSTER >= BATTERS
+            bats, throws = Hand(int(self.bats[place])), Hand(int(self.throws[place]))
+            self.players[player] = Player(player, name, bats, throws, pitcher)
 
     def side_used(self, batters: Table, pitchers: Table) -> Table:
         bats = self.bats[batters]

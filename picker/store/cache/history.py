@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from picker.baseball import Day, GameTables
+from picker.baseball import NAME, Day, GameTables
 from picker.sources.identity import Links
 from picker.sources.retrosheet import Map, read_paths, without_repeats
 from picker.store.cache.arrays import (
@@ -59,7 +59,7 @@ class History:
     def add_season(self, year: int, play: GameTables, whole: bool = True) -> None:
         """Store a season under Retrosheet's ids, in place of any earlier copy."""
         arrays = dict(zip(DTYPES, play.tables, strict=True), whole=np.array(whole))
-        write_arrays(self._file(year), arrays, compress=True)
+        write_arrays(self._file(year), arrays | {"names": play.names}, compress=True)
         if whole:
             self.live.forget(year)
 
@@ -77,8 +77,9 @@ class History:
         ]
 
     def _archived(self, year: int) -> GameTables:
-        tables = read_arrays(self._file(year), *DTYPES)
-        return GameTables(*(with_columns(tables[name], dtype) for name, dtype in DTYPES.items()))
+        tables = read_arrays(self._file(year))
+        play = (with_columns(tables[name], dtype) for name, dtype in DTYPES.items())
+        return GameTables(*play, names=tables.get("names", np.zeros(0, NAME)))
 
     def learned_links(self) -> dict[int, int]:
         if not self._links.exists():
