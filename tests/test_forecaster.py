@@ -1,6 +1,7 @@
 """The forecast path: projected lineups, the record and checkpoints."""
 
 from datetime import timedelta
+from itertools import product
 
 import numpy as np
 import pytest
@@ -121,12 +122,17 @@ def test_a_doubtful_starter_risks_both_a_pass_and_a_pinch_hit_out(forecaster, da
     assert (morning.pass_chance[doubtful] > 0.2).all()
 
 
-def test_the_record_holds_the_best_with_lineups_and_the_best_of_the_morning(forecaster, day):
+def test_the_record_holds_the_best_of_the_day_and_of_each_game_posted_and_projected(
+    forecaster, day
+):
     forecasts = [forecaster.forecast(each) for each in (day.slate, forecaster.morning_slate(day))]
     forecaster.learn(day)
     record = forecaster.record()
     rows = record[record["day"] == day.date.toordinal()]
     best = [each.slate.batters[np.argsort(-each.p)[:RECORD_BATTERS]] for each in forecasts]
+    for each, game in product(forecasts, day.games["game"]):
+        in_game = each.slate.batters["game"] == game
+        best.append(each.slate.batters[in_game][np.argsort(-each.p[in_game])[:2]])
     assert set(rows["batter"]) == set(np.concatenate(best)["batter"])
     np.testing.assert_array_equal(rows["hit"], score_day(day, rows))
     for column, forecast in zip(("p", "morning_p"), forecasts, strict=True):

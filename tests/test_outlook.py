@@ -96,8 +96,8 @@ def test_a_second_pick_is_never_worth_it_one_short_of_the_target():
 
 def test_a_double_across_the_day_takes_its_late_batter_as_he_looked_at_the_early_lock():
     day = past_day(A_DAY, [0.8, 0.79], starts=[AFTERNOON, NIGHT], mornings=[0.8, 0.7])
-    assert daily_best(day).outcomes[2, 0, 2] == pytest.approx(0.8 * 0.7)
-    assert daily_best(with_lineups_known(day)).outcomes[2, 0, 2] == pytest.approx(0.8 * 0.79)
+    assert daily_best(day).outcomes[0, 2, 2] == pytest.approx(0.8 * 0.7)
+    assert daily_best(with_lineups_known(day)).outcomes[0, 2, 2] == pytest.approx(0.8 * 0.79)
 
 
 def test_past_days_are_played_without_seeing_lineups_that_were_not_yet_out():
@@ -106,13 +106,13 @@ def test_past_days_are_played_without_seeing_lineups_that_were_not_yet_out():
         past_day(day, [0.76, 0.79 if n % 2 else 0.65], starts=starts, mornings=mornings)
         for n, day in enumerate(past_dates(10))
     ]
-    assert daily_best(np.concatenate(days)).outcomes[1, :, 1] == pytest.approx([0.76] * 10)
+    assert daily_best(np.concatenate(days)).outcomes[:, 1, 1] == pytest.approx([0.76] * 10)
 
 
 def test_a_batter_left_out_or_playing_twice_is_not_on_offer_twice():
     day = past_day(A_DAY, [0.9, 0.8, 0.8, 0.7])
     day["started"][0], day["batter"][2] = False, day["batter"][1]
-    _, single, double = daily_best(day).outcomes[:, 0]
+    _, single, double = daily_best(day).outcomes[0]
     assert (single[1], double[2]) == pytest.approx((0.8, 0.8 * 0.7))
 
 

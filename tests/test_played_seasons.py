@@ -6,7 +6,7 @@ import pytest
 from picker.contest.streak import Standing
 from picker.errors import PickerError
 from picker.lab.play import expected_best, play_season
-from picker.strategy.future_days import sample_days, usual_season
+from picker.strategy.future_days import PastDays, usual_season
 from picker.strategy.solver import Outlook
 from tests.rule_fixtures import past_day, steady_record
 
@@ -47,4 +47,4 @@ def test_the_expected_best_streak_of_two_days_is_what_the_arithmetic_gives():
     # For a target of 4 only doubles will do. After a miss the goal is 1, and a single is best.
     both = 0.75**2
     exact = both * (both * 4 + (1 - both) * 2) + (1 - both) * 0.75
-    assert expected_best(4, sample_days(usual_season(2), PAST)) == pytest.approx(exact, abs=0.1)
+    assert expected_best(4, PastDays(PAST).sample(usual_season(2))) == pytest.approx(exact, abs=0.1)

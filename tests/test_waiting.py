@@ -2,6 +2,7 @@ import numpy as np
 import pytest
 
 from picker.render.reasons import reason_text
+from picker.strategy.looks import Looks
 from picker.strategy.outcomes import PickProbs
 from picker.strategy.waiting import LineupNews
 from tests.rule_fixtures import NOW, adviser, batter, hours, projected, steady_record
@@ -31,7 +32,7 @@ def test_when_the_other_lineups_come_before_the_lock_it_holds_the_confirmed_and_
     assert (advice.picks, advice.wait_until) == (confirmed, hours(6))
 
 
-@pytest.mark.parametrize(("locks", "look"), [(8, 6), (1.5, 0.5), (0.75, 0.25), (0.2, 0.1)])
+@pytest.mark.parametrize(("locks", "look"), [(8, 6), (1.5, 0.5), (0.75, 0.25), (0.2, 2 / 60)])
 def test_a_projected_pick_is_looked_at_again_before_it_locks(locks, look):
     assert adviser(0).advise([projected(1, 0.8, locks=locks)], NOW).wait_until == hours(look)
 
@@ -98,7 +99,9 @@ def test_the_scenarios_average_out_to_the_projection():
     assert np.ravel(news.split(PickProbs(np.array([hit]), np.array([void])))) == pytest.approx(
         [0.75, 0.8]
     )
-    posted = news.scenarios([projected(1, hit / (1 - void), pass_chance=void)], NOW).posted.hit
+    posted = news.scenarios(
+        [projected(1, hit / (1 - void), pass_chance=void)], Looks.after(NOW, None)
+    ).posted.hit
     assert ((posted > 0).mean(), posted[posted > 0].mean()) == pytest.approx((0.75, 0.8), abs=0.002)
 
 

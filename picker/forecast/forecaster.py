@@ -24,7 +24,8 @@ from picker.strategy.past_forecasts import (
 
 WARM_UP_SEASONS = 8  # more add nothing measurable
 RECORD_DAYS = 550  # about three seasons of game days
-RECORD_BATTERS = 12
+# The record keeps each day's best batters, and the best of every game so that it covers any hours.
+RECORD_BATTERS, RECORD_PER_GAME = 12, 2
 RECENT_DAYS, TOP_BATTERS = 30, 5  # what `correction` means by the top of the slate now
 # For models that do not give a starter's plate appearances.
 TRIPS_BY_SLOT = np.linspace(4.6, 3.6, 9)
@@ -159,11 +160,20 @@ class Forecaster:
         return {"model": self.model, "lineups": self._lineups, "bench": self._bench, **calibrators}
 
 
+def _leaders(forecast: Calibrated) -> Rows:
+    """The places on the slate of the batters whom the record keeps, best first."""
+    order = np.argsort(-forecast.p, kind="stable")
+    games = forecast.slate.batters["game"][order]
+    by_game = np.argsort(games, kind="stable")
+    rank_in_game = np.arange(len(order)) - np.searchsorted(games[by_game], games[by_game])
+    return order[np.sort(by_game[(by_game < RECORD_BATTERS) | (rank_in_game < RECORD_PER_GAME)])]
+
+
 def _top_of_day(
     day: Day, posted: Calibrated, morning: Calibrated, starters: Rows, *scores: Floats
 ) -> Table:
     """`starters` places each projected batter on the posted slate, and `scores` are of the two."""
-    best, early = (np.argsort(-f.p, kind="stable")[:RECORD_BATTERS] for f in (posted, morning))
+    best, early = _leaders(posted), _leaders(morning)
     early = early[find(best, starters[early]) < 0]
     starter = np.append(best, starters[early])
     projected = np.append(find(starters, best), early)

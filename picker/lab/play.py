@@ -14,15 +14,13 @@ from picker.contest.streak import Standing
 from picker.errors import PickerError
 from picker.forecast.forecaster import RECORD_DAYS
 from picker.strategy import solver
-from picker.strategy.advice import Adviser
-from picker.strategy.candidates import Candidate
-from picker.strategy.future_days import GameDay, sample_days
+from picker.strategy.candidates import Candidate, best_picks
+from picker.strategy.future_days import DailyBest, GameDay, daily_best, sample_days
 from picker.strategy.past_forecasts import with_lineups_known
 from picker.strategy.solver import Outlook
 
 IMAGINED_SEASONS = 2000  # gives the expected best streak to about 0.1
-# With lineups known the time of day plays no part.
-_NOW, _LOCK = datetime(2000, 1, 1, tzinfo=UTC), datetime(2000, 1, 2, tzinfo=UTC)
+_LOCK = datetime(2000, 1, 1, tzinfo=UTC)  # with lineups known, the time of day plays no part
 
 
 @dataclass(frozen=True)
@@ -44,14 +42,14 @@ def play_season(record: Table, year: int, target: int = 57) -> PlayedSeason:
     calendar = calendar_of(record, year)
     if not calendar:
         raise PickerError(f"There are no forecasts for {year}. Import that season first.")
-    days, streaks, standing = [], [], Standing()
-    for results, after in _play(record, calendar, target):
+    past, days, streaks, standing = daily_best(record), [], [], Standing()
+    for results, after in _play(record, past, calendar, target):
         if after.streak < standing.streak:
             streaks.append(standing.streak)
         days.append(results)
         standing = after
     picks = [result for results in days for result in results]
-    foreseen = sample_days(calendar, remembered(record, calendar[0].date))
+    foreseen = sample_days(calendar, remembered(past, calendar[0].date))
     return PlayedSeason(
         year=year,
         best_streak=standing.best,
@@ -72,23 +70,24 @@ def calendar_of(record: Table, year: int) -> list[GameDay]:
     return [day for day in calendar if day.date.year == year]
 
 
-def remembered(record: Table, day: date) -> Table:
-    """The rows that the daily job would hold on that morning."""
-    earlier = record[: np.searchsorted(record["day"], day.toordinal())]
-    firsts = np.flatnonzero(np.diff(earlier["day"], prepend=0))
-    return earlier[firsts[-RECORD_DAYS:][0] :] if len(firsts) else earlier
+def remembered(past: DailyBest, day: date) -> DailyBest:
+    """The past days that the daily job would hold on that morning."""
+    end = int(np.searchsorted(past.day, day.toordinal()))
+    return past.take(slice(max(end - RECORD_DAYS, 0), end))
 
 
 def _play(
-    record: Table, calendar: list[GameDay], target: int
+    record: Table, past: DailyBest, calendar: list[GameDay], target: int
 ) -> Iterator[tuple[list[Result], Standing]]:
-    standing = Standing()
+    """With every lineup known there is nothing to wait for, so the advice is the best picks."""
+    standing, days = Standing(), record["day"].copy()
     for played, today in enumerate(calendar, start=1):
-        rows = record[record["day"] == today.date.toordinal()]
+        rows = record[days == today.date.toordinal()]
         fields = rows[["batter", "game", "team", "p", "pass_chance"]].tolist()
         candidates = [Candidate._make((*row, _LOCK, True)) for row in fields]
-        adviser = Adviser(target, standing, calendar[played:], remembered(record, today.date))
-        picks = adviser.advise(candidates, _NOW).picks
+        later = sample_days(calendar[played:], remembered(past, today.date))
+        goal = choose_goal(target, standing.streak, standing.best, 1 + len(later))
+        picks = best_picks(candidates, Outlook.over(goal, later).outcome_values(standing).guide())
         results = [result_of(rows["hit"][candidates.index(pick)]) for pick in picks]
         standing = standing.after(results)
         yield results, standing

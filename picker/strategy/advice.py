@@ -1,14 +1,14 @@
-"""Today's decision: pass, single or double, whether to wait, and when to change advice.
+"""The adviser: today's action and its reason, and what the days ahead are likely to bring."""
 
-Gains are in points. A point is what one percentage point of a pick's hit chance is worth today.
-"""
-
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from datetime import datetime, timedelta
+from datetime import date, datetime, time, timedelta
 from typing import Any, NamedTuple
 
+import numpy as np
+
 from picker.baseball import Table
+from picker.contest.clock import eastern
 from picker.contest.goal import choose_goal
 from picker.contest.streak import SAVER_RANGE, Standing
 from picker.strategy.candidates import (
@@ -17,44 +17,24 @@ from picker.strategy.candidates import (
     are_teammates,
     best_backup,
     best_of_each_kind,
-    best_picks,
     leaders,
     lock_of,
     points_of,
     value_of,
 )
-from picker.strategy.future_days import GameDay
-from picker.strategy.outcomes import OutcomeValues
-from picker.strategy.solver import Outlook, require_target
-from picker.strategy.waiting import LineupNews, is_out_by, next_look, value_of_waiting
+from picker.strategy.future_days import GameDay, PastDays
+from picker.strategy.looks import ALWAYS, ENTRY_TIME, Looks
+from picker.strategy.outcomes import PASS, OutcomeValues
+from picker.strategy.plans import MessageTime, Plan, Planner
+from picker.strategy.solver import Outlook, require_target, solve_calendar
+from picker.strategy.waiting import AWAITED, play_out
+
+type Periods = Sequence[tuple[datetime, datetime]]
 
 LOCK_LEAD = timedelta(minutes=5)
 ACTIONS = ("pass", "single", "double")
 CLOSE_CALL = 0.5  # percentage points of one pick's hit chance
-# When no result can change the chance of the goal: a hit is good, a miss bad, and one is enough.
-NOTHING_AT_STAKE = OutcomeValues(miss=0, unchanged=0.1, one_hit=1, two_hits=0)
-
-
-class ChangeMargin(NamedTuple):
-    """Advice changes for a share of the chance of the goal, held between two numbers of points.
-
-    So a short streak, where most days are spent and little is at stake, gets few messages.
-    """
-
-    share: float = 0.005
-    least: float = 0.5
-    most: float = 3.0
-
-    def points(self, values: OutcomeValues) -> float:
-        return min(
-            max(self.share * values.unchanged / values.value_per_point, self.least), self.most
-        )
-
-
-WORTH_A_CHANGE = ChangeMargin()  # docs/rule.md has the evidence
-WORTH_A_WAIT = 0.25  # points
-UNSETTLED = 3  # a gain of up to this many margins is held back if a lineup to come might undo it
-NOTICE = timedelta(hours=1)  # nothing is held back nearer a lock than this
+FORECAST_SPREAD = 0.01  # how far a hit chance is taken to move in the days before its game
 
 
 class Reason(NamedTuple):
@@ -81,20 +61,32 @@ class Advice:
         return ACTIONS[len(self.picks)]
 
 
+class Wait(NamedTuple):
+    """How long a player who passes today can expect to go without a pick."""
+
+    days: float  # the mean number of calendar days until his next pick; 1 is tomorrow
+    likely_day: date  # by then he is more likely than not to have played
+
+
 class Adviser:
     """For one player on one day. `later_days` are those after today on which he can pick."""
 
     def __init__(
-        self, target: int, standing: Standing, later_days: Sequence[GameDay], record: Table
+        self, target: int, standing: Standing, later_days: Sequence[GameDay], past_forecasts: Table
     ) -> None:
         require_target(target)
-        days = 1 + sum(day.games > 0 for day in later_days)
-        self.goal = choose_goal(target, standing.streak, standing.best, days)
-        self._target, self._news = target, LineupNews.of(record)
+        self._target, self._standing, self._record = target, standing, past_forecasts
+        self._later = tuple(day for day in later_days if day.is_playable)
         self._reached = max(standing.best, standing.streak) >= target
-        self._values = Outlook.solve(self.goal, later_days, record).outcome_values(standing)
-        self._guide = self._values if self._values.value_per_point else NOTHING_AT_STAKE
-        self._standing, self._days = standing, days
+        self.goal = choose_goal(target, standing.streak, standing.best, 1 + len(self._later))
+        self._past = PastDays.of(past_forecasts)
+        self._solution = solve_calendar(self.goal, self._later, self._past)
+        self._values = self._values_before(0)
+
+    def on(self, day: date) -> Adviser:
+        """The adviser for a later day if the streak is then as it is now, to price its picks."""
+        later = [each for each in self._later if each.date > day]
+        return Adviser(self._target, self._standing, later, self._record)
 
     def value(self, picks: Sequence[Candidate]) -> float:
         """The chance of the goal if these none, one or two picks are entered today."""
@@ -109,13 +101,18 @@ class Adviser:
         candidates: Sequence[Candidate],
         now: datetime,
         keep: Sequence[Candidate] | None = None,
+        windows: Periods | None = None,
     ) -> Advice:
-        """`keep` is the advice already given: it stands unless something is clearly better."""
-        candidates, guide = [one for one in candidates if one.locks_at > now], self._guide
+        """The best plan for a player who is looking now, and can look again in these `windows`.
+
+        With no `windows` he is always there. `keep` is the advice already given: it stands unless
+        something is clearly better.
+        """
+        planner = self._planner(candidates, now, windows)
+        candidates, guide = planner.candidates, planner.values
         options = {
             option: points_of(option, guide) for option in best_of_each_kind(candidates, guide)
         }
-        planner = Planner(candidates, now, guide, self._news)
         plan = planner.best_plan(max(options, key=options.__getitem__))
         if keep is not None:
             plan = planner.apply_hysteresis(tuple(keep), plan)
@@ -134,12 +131,80 @@ class Adviser:
             wait_until=plan.wait_until,
         )
 
+    def best_message_time(
+        self, candidates: Sequence[Candidate], now: datetime, windows: Periods | None
+    ) -> datetime | None:
+        """When one message helps most in his current or next window; `now` if it is due.
+
+        None if no pick can be entered in that window.
+        """
+        timing = self.message_time(candidates, now, windows)
+        return timing.at if timing else None
+
+    def message_time(
+        self, candidates: Sequence[Candidate], now: datetime, windows: Periods | None
+    ) -> MessageTime | None:
+        """`best_message_time`, and whether that window is worth a message at all.
+
+        Ask again as lineups are posted. His last useful window is always worth one.
+        """
+        return self._planner(candidates, now, windows).message_time()
+
+    def play_chance(
+        self, day: date, candidates: Sequence[Candidate] = (), spread: float = FORECAST_SPREAD
+    ) -> float:
+        """The chance that one of the later days will be worth playing at the present streak.
+
+        Without that day's projected `candidates`, it is judged by similar past days. `spread` is
+        the standard deviation of the change in their chances between now and then.
+        """
+        index = next((n for n, each in enumerate(self._later) if each.date == day), None)
+        if index is None:
+            return 0.0
+        values = self._values_before(index + 1).guide()
+        if not candidates:
+            return float(np.mean(values.expected(self._solution.days[index]).argmax(axis=0) > 0))
+        looks = Looks(eastern(day, time()), self._later[index].windows or ALWAYS)
+        first = min(first for first, _ in looks.windows)
+        in_time = [one for one in candidates if looks.minute(one.locks_at) - ENTRY_TIME >= first]
+        if not in_time:
+            return 0.0
+        scenarios = self._past.news.scenarios(leaders(in_time, AWAITED), looks, spread)
+        return float(np.mean((play_out(scenarios, values, (1, 2), PASS) != PASS).any(axis=1)))
+
+    def expected_wait(
+        self, today: date, projected: Mapping[date, Sequence[Candidate]] | None = None
+    ) -> Wait | None:
+        """After a pass today. `projected` holds the candidates of any days that have forecasts.
+
+        None if he is unlikely to play again this season.
+        """
+        waiting, days, likely_day = 1.0, 0.0, None
+        for day, *_ in self._later:
+            plays = waiting * self.play_chance(day, (projected or {}).get(day, ()))
+            waiting, days = waiting - plays, days + plays * (day - today).days
+            if waiting <= 0.5:
+                likely_day = likely_day or day
+            if waiting < 1e-3:
+                break
+        return Wait(days / (1 - waiting), likely_day) if likely_day else None
+
+    def _values_before(self, index: int) -> OutcomeValues:
+        """For a pick made the day before that later day."""
+        return Outlook(self.goal, self._solution.values[index]).outcome_values(self._standing)
+
+    def _planner(
+        self, candidates: Sequence[Candidate], now: datetime, windows: Periods | None
+    ) -> Planner:
+        still_open = [one for one in candidates if one.locks_at > now]
+        return Planner(still_open, Looks.after(now, windows), self._values.guide(), self._past.news)
+
     def _reason(self, plan: Plan, candidates: Sequence[Candidate]) -> Reason:
         values, standing, code = self._values, self._standing, plan.code
-        if code in ACTIONS and not candidates:
+        if code is None and not candidates:
             code = "no_batters"
-        elif code in ACTIONS and not values.value_per_point:
-            code = "nothing_at_stake"
+        elif code is None:
+            code = ACTIONS[len(plan.picks)] if values.value_per_point else "nothing_at_stake"
         picked = {pick.batter_id for pick in plan.picks}
         others = sorted((one.p for one in candidates if one.batter_id not in picked), reverse=True)
         figures = {
@@ -148,7 +213,7 @@ class Adviser:
             "reached": self._reached,
             "in_reach": values.two_hits > 0,
             "streak": standing.streak,
-            "days": self._days,  # counting today
+            "days": 1 + len(self._later),  # counting today
             "saver_covers": standing.saver and standing.streak in SAVER_RANGE,
             "nothing_to_lose": values.unchanged <= values.miss,
             "needs_double": values.one_hit <= values.miss,
@@ -160,97 +225,3 @@ class Adviser:
             "double_threshold": values.double_threshold(),
         }
         return Reason(code, figures)
-
-
-class Plan(NamedTuple):
-    picks: Picks
-    code: str  # of the Reason
-    wait_until: datetime | None
-    passed_over: Picks = ()  # the early picks that waiting gives up
-
-
-@dataclass(frozen=True)
-class Planner:
-    """For one look at the batters whose games are still open."""
-
-    candidates: Sequence[Candidate]
-    now: datetime
-    values: OutcomeValues
-    news: LineupNews
-
-    def best_plan(self, best: Picks) -> Plan:
-        """The best picks as things stand, unless later lineups are worth letting its lock go."""
-        picks, earliest = best, self.now
-        while (waiting := self._waiting_points(picks)) > WORTH_A_WAIT:
-            later = best_picks(self._open_at(lock_of(picks)), self.values)
-            if self._points(later) + waiting - WORTH_A_WAIT <= self._points(picks):
-                break
-            picks, earliest = later, lock_of(picks)
-        awaited = self._awaited(picks, earliest)
-        if picks == best:
-            return Plan(picks, ACTIONS[len(picks)], next_look(awaited, lock_of(picks), earliest))
-        awaited = awaited or leaders(self._projected(earliest), 1)
-        return Plan(picks, "waiting", next_look(awaited, lock_of(picks), earliest), best)
-
-    def apply_hysteresis(self, keep: Picks, new: Plan) -> Plan:
-        """What the player already has, unless the new plan is clearly better."""
-        if set(keep) == set(new.picks):
-            return new._replace(picks=keep)
-        if lock_of(keep) <= self.now:
-            return Plan(keep, "locked", None)
-        deadline = min(lock_of(keep), lock_of(new.picks))
-        patient = deadline - self.now > NOTICE
-        hoped = self._if_started(keep, deadline) if patient else keep
-        gain = self._points(new.picks) - max(self._points(keep), self._points(hoped))
-        if lock_of(keep) < lock_of(new.picks):
-            gain += self._waiting_points(keep)
-        elif lock_of(new.picks) < lock_of(keep):
-            gain -= self._waiting_points(new.picks)
-        if gain <= self._margin:
-            look = next_look(self._awaited(keep, self.now), lock_of(keep), self.now)
-            return Plan(keep, "kept", look)
-        due = [one for one in self._projected(self.now) if is_out_by(one, deadline)]
-        doubts = [one for one in new.picks if one in due] or self._threats(new.picks, due)
-        if patient and doubts and gain <= UNSETTLED * self._margin:
-            return Plan(keep, "holding", next_look(doubts, deadline, self.now))
-        return new
-
-    @property
-    def _margin(self) -> float:
-        return WORTH_A_CHANGE.points(self.values)
-
-    def _points(self, picks: Picks) -> float:
-        return points_of(picks, self.values)
-
-    def _open_at(self, moment: datetime) -> list[Candidate]:
-        return [one for one in self.candidates if one.locks_at > moment]
-
-    def _projected(self, moment: datetime) -> list[Candidate]:
-        return [one for one in self._open_at(moment) if not one.lineup_posted]
-
-    def _if_started(self, picks: Picks, deadline: datetime) -> Picks:
-        """Doubt about a lineup that will be out before the deadline is no cause to switch yet."""
-        pairs = zip(picks, self.news.started(picks), strict=True)
-        return tuple(started if is_out_by(pick, deadline) else pick for pick, started in pairs)
-
-    def _waiting_points(self, early: Picks) -> float:
-        """What committing to `early` gives up. Until its own lineup is out, that can wait too."""
-        lock = lock_of(early)
-        if not early or not all(pick.lineup_posted for pick in early if pick.locks_at == lock):
-            return 0.0
-        later = self._open_at(lock)
-        return value_of_waiting(later, lock, self.values, self.news) / self.values.value_per_point
-
-    def _awaited(self, picks: Picks, earliest: datetime) -> list[Candidate]:
-        projected = [pick for pick in picks if not pick.lineup_posted]
-        return projected or self._threats(picks, self._projected(earliest))
-
-    def _threats(self, picks: Picks, projected: Sequence[Candidate]) -> list[Candidate]:
-        """Batters whose lineups, out in time and a little kind, would overturn the picks."""
-        lock = lock_of(picks)
-        in_time = leaders([one for one in projected if is_out_by(one, lock)])
-        if not in_time:
-            return []
-        best = best_picks([*picks, *self.news.started(in_time, luck=1)], self.values)
-        overturns = self._points(best) - self._points(picks) > (self._margin if picks else 0)
-        return [one for one in best if overturns and not one.lineup_posted]

@@ -53,6 +53,9 @@ class PickProbs:
         return np.sqrt(self.hit * np.maximum(1 - self.hit - self.void, 0))
 
 
+NOBODY = PickProbs(np.zeros(1), np.zeros(1))  # a sure miss, so never picked
+
+
 @cache
 def pick_combinations(batters: int, size: int) -> Table:
     """Every way to choose one or two of so many, as rows of places, the earliest lock first."""
@@ -90,6 +93,10 @@ class OutcomeValues(NamedTuple):
     def value_per_point(self) -> float:
         """What a percentage point of one pick's hit chance is worth: a scale for any streak."""
         return 0.01 * max(self.one_hit - self.miss, USUAL_PICK * (self.two_hits - self.miss))
+
+    def guide(self) -> OutcomeValues:
+        """The values to decide by. With nothing at stake, a hit is good and one is enough."""
+        return self if self.value_per_point else OutcomeValues(0, 0.1, 1, 0)
 
     def single_threshold(self) -> float | None:
         """The chance at which a single is as good as a pass."""

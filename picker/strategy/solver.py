@@ -7,7 +7,7 @@ is the chance of reaching the target from that standing.
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, lru_cache
 from typing import NamedTuple, Self
 
 import numpy as np
@@ -17,7 +17,7 @@ from picker.baseball import Floats, Table
 from picker.contest.grading import Result
 from picker.contest.streak import Standing
 from picker.errors import PickerError
-from picker.strategy.future_days import GameDay, sample_days
+from picker.strategy.future_days import GameDay, PastDays
 from picker.strategy.outcomes import PASS, OutcomeValues, PickProbs
 
 # A miss, then the three outcomes whose probabilities an action gives.
@@ -60,7 +60,7 @@ def backward_induction(target: int, days: Sequence[Floats] | Floats) -> Iterator
     yield values
     for day in days[::-1]:
         if values[0] < CERTAIN:
-            after = values[following]
+            after = values.take(following)
             gains = (day @ (after[1:] - after[0])).max(axis=0)
             values = after[0] + gains.sum(axis=0) / len(gains)
         yield values
@@ -70,6 +70,18 @@ def solve(target: int, days: Sequence[Floats] | Floats) -> Floats:
     """The values before the first of the days."""
     *_, values = backward_induction(target, days)
     return values
+
+
+class Solution(NamedTuple):
+    days: Floats  # the calendar's playable days, as sampled
+    values: list[Floats]  # before each of them, and after the last
+
+
+@lru_cache(maxsize=4)  # one command often asks the same question twice
+def solve_calendar(target: int, calendar: tuple[GameDay, ...], past: PastDays) -> Solution:
+    require_target(target)
+    days = past.sample(calendar)
+    return Solution(days, list(backward_induction(target, days))[::-1])
 
 
 def require_target(target: int) -> None:
@@ -94,8 +106,8 @@ class Outlook:
 
     @classmethod
     def solve(cls, target: int, calendar: Sequence[GameDay], record: Table) -> Self:
-        """The days of the calendar are like those of the RECORD, lock rule included."""
-        return cls.over(target, sample_days(calendar, record))
+        """The calendar's days are sampled from the RECORD, and played within their windows."""
+        return cls(target, solve_calendar(target, tuple(calendar), PastDays.of(record)).values[0])
 
     @classmethod
     def flat(cls, target: int, days: int, chance: float) -> Self:

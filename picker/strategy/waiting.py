@@ -1,8 +1,7 @@
-"""Optimal stopping within a day: commit to a pick at its lock, or wait for later lineups."""
+"""Optimal stopping within a day: commit to a pick before its lock, or wait for later lineups."""
 
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
-from datetime import datetime, timedelta
 from functools import cache
 from statistics import NormalDist
 from typing import Self
@@ -11,70 +10,66 @@ import numpy as np
 
 from picker.baseball import Floats, Table
 from picker.strategy.candidates import Candidate, leaders, probs_of, table_of
+from picker.strategy.looks import LOCK_TO_START, USUAL_LINEUP, Looks, last_look, posting_time
 from picker.strategy.outcomes import (
+    NOBODY,
     PASS,
     OutcomeValues,
     PickProbs,
     outcome_probs,
     pick_combinations,
 )
+from picker.strategy.past_forecasts import BENCH_HIT_CHANCE, BENCH_PASS_CHANCE, STARTER_PASS_CHANCE
 
-# At one lock, the lineups of games that lock up to this many minutes later are out. They come
-# about three hours before a game, and a person needs some time to act on them.
-FORESIGHT = 150
 SCENARIOS = 64
-AWAITED = 8  # leaders among the later games
-ENOUGH_ROWS = 30  # to measure the news from the record
-MINUTE = timedelta(minutes=1)
-# Looks before a lock. By the first, nearly every lineup is out; the last leaves time to act.
-LOOKS = tuple(minutes * MINUTE for minutes in (120, 60, 30, 15))
+AWAITED = 8  # how many leaders of the later games are weighed
+ENOUGH_ROWS = 30  # to measure the news from past forecasts
 
 
 @dataclass(frozen=True, eq=False)
-class LockScenarios:
-    """Many days at once. Every array is [day, batter], with batters in the order of their locks."""
+class Scenarios:
+    """Equally likely days. Arrays are [scenario, batter], with batters in order of their locks."""
 
     who: Table  # with the fields batter, game and team
-    locks: Table  # in minutes
+    last_looks: Floats  # the last minute at which the player can pick him
+    posted_at: Floats
     projected: PickProbs
     posted: PickProbs
 
-    def seen_at(self, minute: Table | float) -> PickProbs:
-        return self.posted.where(self.locks <= minute + FORESIGHT, self.projected)
+    def seen_at(self, minute: Floats | float) -> PickProbs:
+        return self.posted.where(self.posted_at <= minute, self.projected)
 
 
 def play_out(
-    scenarios: LockScenarios, values: OutcomeValues, sizes: Collection[int], otherwise: Floats
+    scenarios: Scenarios, values: OutcomeValues, sizes: Collection[int], otherwise: Floats
 ) -> Floats:
-    """The move that each day ends in, at the chances known when it locks.
+    """The outcome probabilities of the picks that each scenario ends with.
 
-    At each lock the player commits unless a later entry looks better. One whose lineups are all
-    still to come is credited with what waiting for such lineups has gained, on average, on these
-    days. The last lock is settled first, so that the gain is known.
+    At his last look before each lock, the player commits unless later picks look better. Those
+    that await a lineup are credited with the mean gain from such waiting in these scenarios. The
+    last lock is settled first, so that this gain is known.
     """
-    days, batters = scenarios.locks.shape
-    rows, floor = np.arange(days), float(values.expected(otherwise))
-    endings = np.tile(otherwise, (batters + 1, days, 1))  # for a player still free at each turn
-    for turn in reversed(range(batters)):
-        minute = scenarios.locks[:, turn, None]
+    count, batters = scenarios.last_looks.shape
+    rows, floor = np.arange(count), float(values.expected(otherwise))
+    endings = np.tile(otherwise, (batters + 1, count, 1))  # for a player still free at each turn
+    for turn in reversed(range(batters + 1 - min(sizes))):
+        minute = scenarios.last_looks[:, turn, None]
         who, probs = scenarios.who[:, turn:], scenarios.seen_at(minute)[:, turn:]
         outcomes = np.hstack([outcome_probs(who, probs, size) for size in sizes])
-        turns = turn + np.concatenate(
-            [pick_combinations(batters - turn, size)[:, 0] for size in sizes]
-        )
-        if not len(turns):
-            continue
-        expected, seen = (
-            values.expected(outcomes),
-            (scenarios.locks <= minute + FORESIGHT).sum(axis=1),
-        )
-        unseen = turns >= seen[:, None]
-        continuation = np.where(unseen, expected, floor).max(axis=1, initial=floor)
-        if (waiting := unseen.any(axis=1)).any():
-            continuation[waiting] += (values.expected(endings[seen, rows]) - continuation)[
-                waiting
-            ].mean()
-        best = np.where(unseen, -np.inf, expected).argmax(axis=1)
+        expected = values.expected(outcomes)
+        firsts = [pick_combinations(batters - turn, size)[:, 0] for size in sizes]
+        turns = turn + np.concatenate(firsts)
+
+        awaited = (scenarios.last_looks > minute) & (scenarios.posted_at > minute)
+        waits = awaited.any(axis=1)
+        next_news = np.where(waits, awaited.argmax(axis=1), batters)
+        later = turns >= next_news[:, None]
+        continuation = np.where(later, expected, floor).max(axis=1, initial=floor)
+        if waits.any():
+            gains = values.expected(endings[next_news, rows]) - continuation
+            continuation[waits] += gains[waits].mean()
+
+        best = np.where(later, -np.inf, expected).argmax(axis=1)
         commits = (turns[best] == turn) & (expected[rows, best] >= continuation)
         endings[turn] = np.where(commits[:, None], outcomes[rows, best], endings[turn + 1])
     first: Floats = endings[0]
@@ -85,9 +80,9 @@ def play_out(
 class LineupNews:
     """How a projected batter's chances move once his lineup is posted."""
 
-    starter_pass: float = 0.003
-    bench_pass: float = 0.75
-    bench_p: float = 0.24
+    starter_pass: float = STARTER_PASS_CHANCE
+    bench_pass: float = BENCH_PASS_CHANCE
+    bench_p: float = BENCH_HIT_CHANCE
     surprise: float = 0.007  # standard deviation of a starter's p, from his slot and the weather
 
     @classmethod
@@ -98,10 +93,8 @@ class LineupNews:
             return cls()
         p, passes = record["p"], record["pass_chance"]
         usual = passes[starters].mean(), passes[bench].mean(), p[bench].mean()
-        morning = PickProbs.of(
-            record["morning_p"][starters], record["morning_pass_chance"][starters]
-        )
-        _, expected = cls(*usual).split(morning)
+        morning = PickProbs.of(record["morning_p"], record["morning_pass_chance"])
+        _, expected = cls(*usual).split(morning[starters])
         return cls(*usual, float(np.std(p[starters] - expected)))
 
     def split(self, projected: PickProbs) -> tuple[Floats, Floats]:
@@ -123,63 +116,64 @@ class LineupNews:
             for one, likely, chance in zip(candidates, starts > 0.5, p.tolist(), strict=True)
         ]
 
-    def scenarios(self, candidates: Sequence[Candidate], origin: datetime) -> LockScenarios:
-        """Equally likely ways for the lineups to turn out, with locks counted from `origin`."""
+    def scenarios(
+        self, candidates: Sequence[Candidate], looks: Looks, spread: float = 0
+    ) -> Scenarios:
+        """Ways for the lineups to turn out. A batter who is left out is never picked.
+
+        `spread` is the standard deviation of any further news about a team before that day.
+        """
         candidates = sorted(candidates, key=lambda one: one.locks_at)
         table = table_of(candidates)
-        projected = probs_of(table)
+        _, side = np.unique(table[["game", "team"]], return_inverse=True)
+        uniform, normal = _latin_hypercube(len(table))
+        known = np.array([one.lineup_posted for one in candidates], bool)
+        locks = np.array([looks.minute(one.locks_at) for one in candidates])
+
+        p = np.clip(table["p"] + spread * normal[0][:, side], 0, 1)
+        projected = PickProbs.of(p, np.tile(table["pass_chance"], (SCENARIOS, 1)))
         starts, p = self.split(projected)
-        draws, surprises = _even_draws(len(table))
-        starter = PickProbs.of(
-            np.clip(p + self.surprise * surprises, 0, 1), np.array(self.starter_pass)
-        )
-        posted = starter.where(
-            draws < starts, PickProbs(np.zeros(1), np.zeros(1))
-        )  # never a benched one
-        locks = [(one.locks_at - origin) / MINUTE for one in candidates]
-        return LockScenarios(
+        p = np.clip(p + self.surprise * normal[1], 0, 1)
+        posted = PickProbs.of(p, np.array(self.starter_pass)).where(uniform[0] < starts, NOBODY)
+        posted_at = posting_time(locks + LOCK_TO_START, uniform[1][:, side], not_before=0)
+        return Scenarios(
             np.tile(table, (SCENARIOS, 1)),
-            np.tile(locks, (SCENARIOS, 1)),
+            np.tile(last_look(looks.windows, locks), (SCENARIOS, 1)),
+            np.where(known, -np.inf, posted_at),
             projected,
-            projected.where(np.array([one.lineup_posted for one in candidates]), posted),
+            projected.where(known, posted),
         )
 
 
-def is_out_by(candidate: Candidate, lock: datetime) -> bool:
-    """Whether his lineup should be posted in time to act on it before `lock`."""
-    return candidate.lineup_posted or (candidate.locks_at - lock) / MINUTE <= FORESIGHT
+def is_posted_by(
+    candidate: Candidate, minute: float, looks: Looks, lead: float = USUAL_LINEUP
+) -> bool:
+    """Whether his lineup is out by then, if it comes `lead` minutes before the start."""
+    start = looks.minute(candidate.locks_at) + LOCK_TO_START
+    return candidate.lineup_posted or start - lead <= minute
 
 
 def value_of_waiting(
-    later: Sequence[Candidate], lock: datetime, values: OutcomeValues, news: LineupNews
+    later: Sequence[Candidate], minute: float, looks: Looks, values: OutcomeValues, news: LineupNews
 ) -> float:
-    """What the lineups that come after `lock` add to the best entry among the later games."""
+    """What the lineups posted after that minute add to the best picks among the later games."""
     later = leaders(later, AWAITED)
-    if all(is_out_by(one, lock) for one in later):
+    if all(is_posted_by(one, minute, looks) for one in later):
         return 0.0
-    scenarios = news.scenarios(later, lock)
-    blind = np.hstack([outcome_probs(scenarios.who, scenarios.seen_at(0), size) for size in (1, 2)])
+    scenarios = news.scenarios(later, looks)
+    seen = scenarios.seen_at(minute)
+    blind = np.hstack([outcome_probs(scenarios.who, seen, size) for size in (1, 2)])
     informed = play_out(scenarios, values, (1, 2), PASS)
     gain = values.expected(informed) - values.expected(blind).max(axis=1, initial=values.unchanged)
     return max(float(gain.mean()), 0.0)
 
 
-def next_look(awaited: Sequence[Candidate], lock: datetime, earliest: datetime) -> datetime | None:
-    """When the awaited lineups should be out: after `earliest`, and in time for `lock`."""
-    if not awaited:
-        return None
-    lock = min(lock, *(one.locks_at for one in awaited))
-    due = max(one.locks_at for one in awaited) - LOOKS[0]
-    looks = [min(due, lock - LOOKS[-2]), *(lock - lead for lead in LOOKS[1:])]
-    return next((look for look in looks if look > earliest), earliest + (lock - earliest) / 2)
-
-
 @cache
-def _even_draws(batters: int) -> tuple[Floats, Floats]:
-    """A uniform and a normal for each scenario and batter: one fixed Latin hypercube."""
+def _latin_hypercube(batters: int) -> tuple[Floats, Floats]:
+    """Two uniform and two normal draws for each scenario and batter, the same every time."""
     uniform = (np.arange(SCENARIOS) + 0.5) / SCENARIOS
     normal = np.array([NormalDist().inv_cdf(share) for share in uniform])
     # Squares times unrelated irrationals, modulo 1, shuffle each column differently.
-    keys = np.arange(1, SCENARIOS + 1)[:, None] ** 2 * np.sqrt(np.pi + np.arange(2 * batters)) % 1
-    orders = keys.argsort(axis=0)
-    return uniform[orders[:, :batters]], normal[orders[:, batters:]]
+    keys = np.arange(1, SCENARIOS + 1)[:, None] ** 2 * np.sqrt(np.pi + np.arange(4 * batters)) % 1
+    orders = keys.argsort(axis=0).reshape(SCENARIOS, 4, batters).swapaxes(0, 1)
+    return uniform[orders[:2]], normal[orders[2:]]
