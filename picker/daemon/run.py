@@ -1,11 +1,10 @@
 """`picker run`: the step against the real league, with its messages delivered."""
 
 import logging
-from collections.abc import Callable
-from contextlib import suppress
 
-from picker.chat.message import Delivery, Message
+from picker.chat.message import Message
 from picker.context import Context, open_context
+from picker.daemon.send import Sender, Show
 from picker.errors import PickerError
 from picker.progress import Progress
 from picker.settings import Settings
@@ -13,32 +12,10 @@ from picker.store.cache.state import load_cache_state, save_cache_state
 from picker.store.ledger.db import LedgerError
 from picker.sync.live import first_problem, live_sync, logging_to_file, only_run
 lazy from picker.app.report import get_report, is_page_current, save_page
-lazy from picker.chat.notify import deliver
 lazy from picker.daemon.step import step
 lazy from picker.render.page import render_page
 
-type Show = Callable[[str], None]
-
 log = logging.getLogger("picker")
-
-
-class Sender:
-    """Delivers a message and prints it. A scheduled run's printing is seen by nobody."""
-
-    def __init__(self, settings: Settings, show: Show, scheduled: bool) -> None:
-        self._settings, self._show, self._scheduled = settings, show, scheduled
-        self.failed = False
-
-    def __call__(self, message: Message) -> bool | None:
-        urls = self._settings.notify
-        if urls and deliver(urls, message) == Delivery.FAILED:
-            self.failed = True
-            return None
-        log.debug("Sent: %s", " | ".join([message.title, *message.body.splitlines()]))
-        with suppress(OSError, SystemExit):  # a closed terminal must not undo a delivery
-            self._show(f"{message.title}\n{message.body}")
-            return bool(urls) or not self._scheduled
-        return bool(urls)
 
 
 def run(settings: Settings, show: Show, progress: Progress, scheduled: bool = False) -> None:
