@@ -1,5 +1,6 @@
 """Keeping the ledger's schedule current, and working out when each game locks."""
 
+import math
 from collections.abc import Sequence
 from datetime import date, datetime, time, timedelta
 
@@ -38,6 +39,13 @@ def _stays_locked(context: Context, old: Game | None, new: Game) -> Game:
     return new
 
 
+def _keeps_weather(old: Game | None, new: Game) -> Game:
+    """Only a day's slate gives the weather, so a listing without any does not erase it."""
+    if old and (new.temperature, new.wind, new.sky) == (None, None, None):
+        return new._replace(temperature=old.temperature, wind=old.wind, sky=old.sky)
+    return new
+
+
 def store_listings(context: Context, listings: Sequence[Listing], first: date, last: date) -> None:
     """Make the ledger agree with all that is listed from `first` to `last`."""
     db = context.db
@@ -53,6 +61,10 @@ def store_listings(context: Context, listings: Sequence[Listing], first: date, l
             each.time_set,
             locks_at(each, listings),
             each.park,
+            each.park_name or None,
+            None if math.isnan(each.weather.temperature) else float(each.weather.temperature),
+            each.weather.wind_text or None,
+            each.weather.sky or None,
         )
         for each in listings
     }
@@ -63,7 +75,9 @@ def store_listings(context: Context, listings: Sequence[Listing], first: date, l
             raise SourceError(f"MLB's schedule for {first} came back empty. Try again later.")
         people.save_teams(db, (side.team for each in listings for side in (each.home, each.away)))
         changed = [(stored.get(key), new) for key, new in listed.items() if stored.get(key) != new]
-        games.save_games(db, (_stays_locked(context, old, new) for old, new in changed))
+        games.save_games(
+            db, (_stays_locked(context, old, _keeps_weather(old, new)) for old, new in changed)
+        )
         # A game that is merely absent is called off only once it turns up on another day.
         for game in vanished:
             if game.status not in (GameStatus.FINAL, GameStatus.SUSPENDED):

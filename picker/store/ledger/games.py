@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Iterable, Mapping
 from datetime import date, datetime
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -27,6 +27,10 @@ class Game(NamedTuple):
     time_set: bool  # if not, it locks with the game before it
     locks_at: datetime
     park_id: int = 0
+    park_name: str | None = None
+    temperature: float | None = None  # Fahrenheit
+    wind: str | None = None  # such as "9 mph, Out To CF"
+    sky: str | None = None  # such as "Partly Cloudy" or "Roof Closed"
 
     def is_open(self, now: datetime) -> bool:
         return self.status == GameStatus.SCHEDULED and not self.resumed and now < self.locks_at
@@ -69,19 +73,11 @@ def games_between(db: Ledger, first: date, last: date) -> list[Game]:
     return [_game(*row) for row in db.query(query, first, last)]
 
 
-def _game(day: str, pk: int, home: int, away: int, number: int, status: str, *rest: str) -> Game:
-    resumed, time_set, locks_at, park = rest
+def _game(day: str, pk: int, home: int, away: int, number: int, status: str, *rest: Any) -> Game:
+    resumed, time_set, locks_at, *place = rest
     flags = (GameStatus(status), bool(resumed), bool(time_set))
-    return Game(
-        date.fromisoformat(day),
-        pk,
-        home,
-        away,
-        number,
-        *flags,
-        datetime.fromisoformat(locks_at),
-        int(park),
-    )
+    lock = datetime.fromisoformat(locks_at)
+    return Game(date.fromisoformat(day), pk, home, away, number, *flags, lock, *place)
 
 
 def games_on(db: Ledger, day: date) -> dict[int, Game]:
