@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Callable, Collection
 from datetime import date, datetime, timedelta
+from functools import lru_cache, partial
 
 import numpy as np
 
@@ -45,8 +46,8 @@ class ReplayedLeague(League):
             lengths=[timedelta(minutes=round(GAME_LENGTH * share)) for share in shares.tolist()],
             parks=park_names(),
         )
-        self._plays = plays
-        self._rosters: tuple[date, dict[int, set[int]]] | None = None
+        self._rosters_on = lru_cache(1)(partial(_rosters, _who_played(plays)))
+        self._announced_at = lru_cache(1)(self._announced)
 
     def _in_game_order(self, table: Table) -> Table:
         places = [self._places[game] for game in table["game"].tolist()]
@@ -74,15 +75,16 @@ class ReplayedLeague(League):
 
     def roster(self, team: int) -> set[int]:
         """Those who played for it lately, and anyone whom it has announced for today."""
-        today = self._clock().astimezone(EASTERN).date()
-        if not self._rosters or self._rosters[0] != today:
-            self._rosters = today, _rosters(self._plays, today)
-        roster = set(self._rosters[1].get(team, ()))
-        for listing in self.slate(today) if roster else ():
-            for side in (listing.home, listing.away):
-                if side.team.id == team and not listing.resumed:
-                    roster.update(each.id for each in (*side.lineup, side.pitcher) if each)
-        return roster
+        now = self._clock().astimezone(EASTERN)
+        lately = self._rosters_on(now.toordinal()).get(team)
+        return lately | self._announced_at(now).get(team, set()) if lately else set()
+
+    def _announced(self, now: datetime) -> dict[int, set[int]]:
+        announced: dict[int, set[int]] = defaultdict(set)
+        for listing in self._timeline.slate(now.date(), now):
+            for side in () if listing.resumed else (listing.home, listing.away):
+                announced[side.team.id] |= {his.id for his in (*side.lineup, side.pitcher) if his}
+        return announced
 
     def past_season(self, year: int) -> GameTables | None:
         return self._seasons(year) if year < self._year else None
@@ -119,18 +121,26 @@ def _people(season: GameTables) -> tuple[dict[int, Player], dict[int, Team]]:
     return players, teams
 
 
-def _rosters(plays: Table, today: date) -> dict[int, set[int]]:
-    """Each player goes with the team that he last played for before today."""
-    days = plays["day"]
-    recent = plays[(days < today.toordinal()) & (days >= today.toordinal() - 2 * ROSTER_GAMES)]
-    latest: dict[int, tuple[int, int]] = {}
-    played = defaultdict(set)
+def _who_played(plays: Table) -> dict[int, dict[int, int]]:
+    """By day, each player's team."""
+    teams: dict[int, dict[int, int]] = defaultdict(dict)
     for who, club in (("pitcher", "opponent"), ("batter", "team")):
-        columns = (recent[column].tolist() for column in ("day", who, club))
-        for day, player, team in set(zip(*columns, strict=True)):
-            latest[player] = max(latest.get(player, (day, team)), (day, team))
-            played[team].add(day)
-    since = {team: sorted(dates)[-ROSTER_GAMES:][0] for team, dates in played.items()}
+        columns = (plays[column].tolist() for column in ("day", who, club))
+        for day, player, team in zip(*columns, strict=True):
+            teams[day][player] = team
+    return teams
+
+
+def _rosters(who_played: dict[int, dict[int, int]], today: int) -> dict[int, set[int]]:
+    """Each player goes with the team that he last played for before today."""
+    latest: dict[int, tuple[int, int]] = {}
+    played = defaultdict(list)
+    for day in range(today - 2 * ROSTER_GAMES, today):
+        teams = who_played.get(day, {})
+        latest |= {player: (day, team) for player, team in teams.items()}
+        for team in set(teams.values()):
+            played[team].append(day)
+    since = {team: dates[-ROSTER_GAMES:][0] for team, dates in played.items()}
     rosters = defaultdict(set)
     for player, (day, team) in latest.items():
         if day >= since[team]:
