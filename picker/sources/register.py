@@ -33,7 +33,7 @@ def read_register(data: bytes) -> Register:
             for file in files:
                 with io.TextIOWrapper(archive.open(file), "utf-8-sig", "replace", "") as text:
                     _add_people(register, text)
-                if max(map(len, register)) > MOST_PEOPLE:
+                if max(len(register.links), len(register.births)) > MOST_PEOPLE:
                     raise SourceError("The player register is past the limit of a million people.")
     except (*UNREADABLE_ZIP, csv.Error, IndexError):
         register.links.clear()
