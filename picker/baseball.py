@@ -220,6 +220,11 @@ _CREDITS = np.array(
 )
 
 
+def total_line(outcomes: Table) -> BattingLine:
+    """From a count of each Outcome."""
+    return BattingLine(*(outcomes @ _CREDITS).tolist())
+
+
 def joined(tables: Iterable[Table], dtype: np.dtype[Any]) -> Table:
     """End to end. `np.concatenate` compares every column of every table, and is far slower."""
     rows = bytearray().join(np.asarray(table, dtype).tobytes() for table in tables)

@@ -20,7 +20,7 @@ lazy from picker.app.history import get_history
 lazy from picker.app.odds import Scenario, get_odds
 lazy from picker.app.report import get_report, save_page
 lazy from picker.app.today import showing_today
-lazy from picker.app.why import get_why
+lazy from picker.app.why import get_whys
 lazy from picker.render.calibration import show_calibration
 lazy from picker.render.history import days_csv, show_history, streaks_csv
 lazy from picker.render.json import days_data, streaks_data
@@ -28,7 +28,7 @@ lazy from picker.render.odds import show_odds
 lazy from picker.render.page import render_page
 lazy from picker.render.terminal import progress_bar
 lazy from picker.render.today import show_today
-lazy from picker.render.why import show_why
+lazy from picker.render.why import show_whys
 
 season_option = click.option(
     "--season",
@@ -65,18 +65,24 @@ def today(day: date | None, teams: tuple[str, ...], count: int | None, as_json: 
 
 
 @click.command()
-@click.argument("batter", nargs=-1, required=True, metavar="BATTER")
+@click.argument("batters", nargs=-1, metavar="[BATTER [BATTER]]")
 @game_option
 @date_option
 @json_option
-def why(batter: tuple[str, ...], game_pk: int | None, day: date | None, as_json: bool) -> None:
-    """Show what raises and lowers a batter's chance.
+def why(batters: tuple[str, ...], game_pk: int | None, day: date | None, as_json: bool) -> None:
+    """Show the baseball behind a batter's chance, or compare two.
 
-    Example: picker why arraez
+    With no name, it shows the day's pick.
+
+    Example: picker why arraez witt
     """
     with context() as opened:
-        view = get_why(opened, " ".join(batter), game_pk, day, progress_bar)
-        (print_json if as_json else show_why)(view, opened.settings.timezone)
+        views = get_whys(opened, batters, game_pk, day, progress_bar)
+        if as_json:
+            is_one = batters and len(views) == 1
+            print_json(views[0] if is_one else views, opened.settings.timezone)
+        else:
+            show_whys(views, opened.settings.timezone)
 
 
 @click.command()

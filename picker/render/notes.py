@@ -107,6 +107,18 @@ SENTENCES: dict[str, str | Callable[..., str]] = {
     "too_early_to_judge": "It is too early to judge the forecasts: that takes {days} days.",
     "no_drift": "The forecasts are holding up: every gap is within what luck alone would give.",
     "drift": _drift,
+    # Why
+    "games_not_stored": (
+        "These statistics leave out {games:game} of {year} that picker has not stored. "
+        "`picker run` fetches them."
+    ),
+    "little_weight": (
+        "picker gives very little weight to the last 7 or 15 games and to a batter's own split by "
+        "hand, since such samples are mostly luck. It gives none to hitting streaks, the record "
+        "against this starter or the sky. It relies on several seasons of the batter, the pitchers "
+        "and the park, and on the batting order."
+    ),
+    "other_model": "The {model} model made this forecast, and may use none of these statistics.",
     # Status
     "undelivered": "The message of {tried_at:moment} was not delivered. Test with `picker init`.",
     "never_run": f"`picker run` has never run, so no messages go out. {_KEEP_RUNNING}",
@@ -128,6 +140,7 @@ _FORMS: dict[str, Callable[[Any], str]] = {
     "picks": lambda names: " + ".join(names) or "a pass",
     "day": lambda day: fmt.day_name(date.fromisoformat(str(day))),
     "duration": fmt.duration,
+    "game": lambda games: fmt.count(games, "game"),
     "game day": lambda days: fmt.count(days, "game day"),
     "odds": fmt.odds,
     "result": lambda result: fmt.RESULTS[result],

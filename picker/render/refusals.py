@@ -64,6 +64,9 @@ REFUSALS: dict[str, str | Callable[..., str]] = {
     "too_many_games": "Give --game at most once for each batter.",
     "same_batter_twice": "The contest does not take {name} twice in one game.",
     "neither_in_game": "Neither batter is in game {game_pk}.",
+    # Why
+    "too_many_to_compare": 'picker compares two batters at most. Quote a name: "Witt Jr".',
+    "nobody_to_explain": "There is no pick or forecast for {day:day}. For another day, add --date.",
     # Corrections
     "not_a_pick": _not_a_pick,
     "fits_both_picks": _fits_both_picks,

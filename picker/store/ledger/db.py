@@ -40,6 +40,10 @@ class Ledger:
         if self.kind == "simulated":  # can be played again, so need not survive a power cut
             connection.executescript("PRAGMA synchronous = OFF; PRAGMA journal_mode = MEMORY")
 
+    @property
+    def is_read_only(self) -> bool:
+        return bool(self.value("PRAGMA query_only"))
+
     def query(self, query: str, *values: object) -> list[sqlite3.Row]:
         return self._connection.execute(query, values).fetchall()
 
