@@ -94,4 +94,3 @@ def test_the_phone_gets_four_lines_for_each_batter(advised, best):
     lines = why_lines(views, EASTERN)
     assert lines == [*why_lines(views[:1], EASTERN), "", *why_lines(views[1:], EASTERN)]
     assert len(lines) == 9 and best[0]["name"] in lines[0] and best[0]["starter"] in lines[2]
-    print("\n".join(lines))

@@ -247,9 +247,9 @@ def _four_lines(view: Why, zone: tzinfo | None) -> list[str]:
     if view.starter and view.against_starter:
         line = view.starter.last_season if _earlier(view.starter) else view.starter.season
         if line.plate_appearances:
-            when = f" in {year - 1}" * _earlier(view.starter)
+            when = year - _earlier(view.starter)
             league = f" (league {fmt.percent(view.league.hit_rate, 0)})"
-            faces += f": hits to {fmt.percent(line.hit_rate, 0)} of batters{when}{league}"
+            faces += f", hit by {fmt.percent(line.hit_rate, 0)} of batters in {when}{league}"
         faces += f". Against him: {_against_starter(view)}"
     rain = f" {(view.conditions.sky or '').capitalize()} at the park." * view.conditions.rain
 
@@ -259,7 +259,7 @@ def _four_lines(view: Why, zone: tzinfo | None) -> list[str]:
         f"{_chance(view)}. {_game(view, zone)}. Bats {_slot(view)}.",
         f"Hitting {', '.join(hitting)}{missing}.",
         fmt.sentence(faces) + rain,
-        f"Points on an average batter's {fmt.percent(view.average, 0)}: {moved}."
+        f"An average batter has {fmt.percent(view.average, 0)}. What moves his, in points: {moved}."
         if moved
         else track_record(view),
     ]
