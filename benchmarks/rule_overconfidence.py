@@ -5,7 +5,7 @@ from unittest.mock import patch
 
 import numpy as np
 from rule_records import correlations, surprises, walk
-from rule_rivals import every_move, ours, score
+from rule_rivals import every_action, ours, score
 
 from picker.baseball import Day, Floats, Slate, Table, find_batters
 from picker.contest.streak import Standing
@@ -47,11 +47,11 @@ def stated_and_true(seed: int) -> list[tuple[float, float]]:
     luck = np.concatenate([surprises(day, truth[ordinal]) for ordinal, day in season.items()])
     correlation, _ = correlations(luck)["teammates"]
 
-    def true_moves(rows: Table) -> Floats:
+    def true_actions(rows: Table) -> Floats:
         ordinal = rows["day"][0]
         p = truth[ordinal][find_batters(season[ordinal].lineups, rows)]
         with patch.object(outcomes, "TEAMMATE_CORRELATION", correlation):
-            return every_move(rows, PickProbs.of(p, rows["pass_chance"]))
+            return every_action(rows, PickProbs.of(p, rows["pass_chance"]))
 
     figures = []
     for calibrate in (True, False):
@@ -64,5 +64,7 @@ def stated_and_true(seed: int) -> list[tuple[float, float]]:
         outlook = Outlook.solve(
             TARGET, calendar_of(walked.record, YEAR), with_lineups_known(record)
         )
-        figures.append((outlook.chance(Standing()), score(ours, walked, YEAR, TARGET, true_moves)))
+        figures.append(
+            (outlook.chance(Standing()), score(ours, walked, YEAR, TARGET, true_actions))
+        )
     return figures

@@ -1,7 +1,7 @@
 """Rules of play, each scored exactly on a season's own days from what it knew each morning."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 from rule_records import Walked
@@ -9,12 +9,12 @@ from rule_records import Walked
 from picker.baseball import Floats, Table
 from picker.contest.streak import Standing
 from picker.lab.play import calendar_of, remembered
-from picker.strategy import solver
+from picker.strategy import future_days, solver
 from picker.strategy.candidates import probs_of
-from picker.strategy.future_days import DailyBest, GameDay, daily_best, sample_from
+from picker.strategy.future_days import DailyBest, GameDay, daily_best, sample_days
 from picker.strategy.outcomes import PASS, PickProbs, outcome_probs
-from picker.strategy.past_forecasts import with_lineups_known
 
+COORS_FIELD = 19
 BINS = 5
 
 
@@ -22,23 +22,25 @@ BINS = 5
 class Morning:
     target: int
     past: Table  # the record of earlier days
+    past_best: DailyBest
+    coors_days: Table
     today: Table  # today's rows
     later: Sequence[GameDay]
     scored_later: Floats  # the rule's true values for tomorrow: only `hindsight` may look
 
 
-# A rule gives, for every place, the number of the move it takes among `every_move(today)`.
+# A rule gives, for every state, the number of the action it takes among `every_action(today)`.
 Rule = Callable[[Morning], Table]
 
 
-def every_move(rows: Table, probs: PickProbs | None = None) -> Floats:
+def every_action(rows: Table, probs: PickProbs | None = None) -> Floats:
     probs = probs or probs_of(rows)
     return np.vstack([PASS, outcome_probs(rows, probs, 1), outcome_probs(rows, probs, 2)])
 
 
-def best_moves(moves: Floats, values: Floats, target: int) -> Table:
+def best_actions(actions: Floats, values: Floats, target: int) -> Table:
     after = values[solver.successors(target)]
-    return (moves @ (after[1:] - after[0])).argmax(axis=0)
+    return (actions @ (after[1:] - after[0])).argmax(axis=0)
 
 
 def always_top(morning: Morning) -> Table:
@@ -53,16 +55,16 @@ def five_bins(morning: Morning) -> Table:
     bins = np.searchsorted(edges, past["p"][first])
     singles = probs_of(past[first]).single()
     doubles = probs_of(past[first]).double(probs_of(past[second]), False)
-    menus = np.stack(
+    samples = np.stack(
         [[PASS, singles[bins == n].mean(0), doubles[bins == n].mean(0)] for n in range(BINS)], 1
     )
-    values = solver.solve(morning.target, [menus] * len(morning.later))
+    values = solver.solve(morning.target, [samples] * len(morning.later))
     today = morning.today
     (top,), (other,) = _top_two_games(today)
     pairs = np.transpose(np.triu_indices(len(today), 1)).tolist()
     double = 1 + len(today) + pairs.index(sorted([top, other])) if top != other else 1 + top
-    menu = menus[:, np.searchsorted(edges, today["p"][top])]
-    return np.array([0, 1 + top, double])[best_moves(menu, values, morning.target)]
+    sample = samples[:, np.searchsorted(edges, today["p"][top])]
+    return np.array([0, 1 + top, double])[best_actions(sample, values, morning.target)]
 
 
 def _top_two_games(rows: Table) -> tuple[Table, Table]:
@@ -79,26 +81,31 @@ def _top_two_games(rows: Table) -> tuple[Table, Table]:
     return order[firsts], order[seconds]
 
 
-def _solved(morning: Morning, past: DailyBest) -> Table:
-    values = solver.solve(morning.target, sample_from(morning.later, past))
-    return best_moves(every_move(morning.today), values, morning.target)
+def _solved(morning: Morning, days: Floats) -> Table:
+    return best_actions(
+        every_action(morning.today), solver.solve(morning.target, days), morning.target
+    )
 
 
 def ours(morning: Morning) -> Table:
-    return _solved(morning, daily_best(morning.past))
+    return _solved(morning, sample_days(morning.later, morning.past_best))
 
 
-def ours_unmatched(morning: Morning) -> Table:
-    """Every past day counts alike toward every day to come."""
-    past = daily_best(morning.past)
-    return _solved(
-        morning, DailyBest(np.ones_like(past.day), np.ones_like(past.games), past.outcomes)
-    )
+def knowing_coors(morning: Morning) -> Table:
+    """Days with a game at Coors Field are sampled from past ones, and the others from the rest."""
+    past = morning.past_best
+    days = np.array([day.date.toordinal() for day in morning.later], int)
+    games = np.array([day.games for day in morning.later], int)
+    alike = np.isin(days, morning.coors_days)[:, None] == np.isin(past.day, morning.coors_days)
+    weights = future_days.kernel_weights(days, games, past) * alike
+    weights /= weights.sum(axis=1, keepdims=True)
+    outcomes = future_days.at_current_level(past)
+    return _solved(morning, future_days.draw_quantiles(days, weights, outcomes))
 
 
 def hindsight(morning: Morning) -> Table:
     """Knows every later day's forecasts, as no rule can: a ceiling."""
-    return best_moves(every_move(morning.today), morning.scored_later, morning.target)
+    return best_actions(every_action(morning.today), morning.scored_later, morning.target)
 
 
 def score(
@@ -106,14 +113,16 @@ def score(
     walked: Walked,
     year: int,
     target: int,
-    true_moves: Callable[[Table], Floats] = every_move,
+    true_actions: Callable[[Table], Floats] = every_action,
 ) -> float:
     """The chance of the target for a player who follows the rule through that season's days."""
-    known = replace(walked, record=with_lineups_known(walked.record))
+    known = walked.with_lineups_known()
+    best, coors = daily_best(known.record), walked.parks["day"][walked.parks["park"] == COORS_FIELD]
     calendar, values = calendar_of(known.record, year), solver.solve(target, [])
     for played, day in reversed(list(enumerate(calendar, start=1))):
-        today, past = known.on(day.date), remembered(known.record, day.date)
-        taken = true_moves(today)[rule(Morning(target, past, today, calendar[played:], values))]
+        today, past = known.on(day.date), (known.before(day.date), remembered(best, day.date))
+        morning = Morning(target, *past, coors, today, calendar[played:], values)
+        taken = true_actions(today)[rule(morning)]
         after = values[solver.successors(target)]
         values = after[0] + (taken.T * (after[1:] - after[0])).sum(axis=0)
     return float(values[solver.state_index(Standing(), target)])

@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import UTC, date, datetime
-from functools import cache
 
 import numpy as np
 
@@ -82,7 +81,8 @@ def _play(
     """With every lineup known there is nothing to wait for, so the advice is the best picks."""
     standing, days = Standing(), record["day"].copy()
     for played, today in enumerate(calendar, start=1):
-        rows = record[days == today.date.toordinal()]
+        first, end = np.searchsorted(days, today.date.toordinal() + np.arange(2))
+        rows = record[first:end]
         fields = rows[["batter", "game", "team", "p", "pass_chance"]].tolist()
         candidates = [Candidate._make((*row, _LOCK, True)) for row in fields]
         later = sample_days(calendar[played:], remembered(past, today.date))
@@ -95,26 +95,27 @@ def _play(
 
 def expected_best(target: int, days: Floats) -> float:
     """The mean best streak of players who follow the solver, fallback goals included."""
-
-    @cache
-    def values_by_days_left(goal: int) -> list[Floats]:
-        return list(solver.backward_induction(goal, days))
-
+    values: dict[int, list[Floats]] = {}  # by goal, then by days left
     random, players = np.random.default_rng(0), np.arange(IMAGINED_SEASONS)
-    following = solver.successors(longest_possible(0, len(days)))
-    places = np.full(IMAGINED_SEASONS, solver.state_index(Standing(), target))
+    longest = longest_possible(0, len(days))
+    following = solver.successors(longest)
+    states = np.full(IMAGINED_SEASONS, solver.state_index(Standing(), target))
     best = np.zeros(IMAGINED_SEASONS, int)
     for left, day in zip(range(len(days), 0, -1), days, strict=True):
-        pairs = zip(solver.streak_at(places).tolist(), best.tolist(), strict=True)
-        goals = np.array([choose_goal(target, streak, most, left) for streak, most in pairs])
+        keys, key = np.unique(solver.streak_at(states) * (longest + 1) + best, return_inverse=True)
+        pairs = (divmod(each, longest + 1) for each in keys.tolist())
+        goals = np.array([choose_goal(target, streak, most, left) for streak, most in pairs])[key]
         after = np.empty((len(solver.OUTCOMES), IMAGINED_SEASONS))
         for goal in np.unique(goals).tolist():
-            theirs = solver.successors(goal)[:, places[goals == goal]]
-            after[:, goals == goal] = values_by_days_left(goal)[left - 1][theirs]
-        menus = day[:, random.integers(day.shape[1], size=IMAGINED_SEASONS)]
-        moves = menus[(menus * (after[1:] - after[0]).T).sum(axis=2).argmax(axis=0), players]
-        # A draw beyond all three of a move's chances is a miss, the first of the OUTCOMES.
-        beyond = (random.random((IMAGINED_SEASONS, 1)) >= moves.cumsum(axis=1)).sum(axis=1)
-        places = following[(beyond + 1) % len(solver.OUTCOMES), places]
-        best = np.maximum(best, solver.streak_at(places))
+            if goal not in values:
+                values[goal] = list(solver.backward_induction(goal, days[-left:]))
+            theirs = goals == goal
+            after[:, theirs] = values[goal][left - 1][solver.successors(goal)[:, states[theirs]]]
+        samples = day.take(random.integers(day.shape[1], size=IMAGINED_SEASONS), axis=1)
+        taken = np.einsum("apo,op->ap", samples, after[1:] - after[0]).argmax(axis=0)
+        # A draw beyond all three of an action's chances is a miss, the first of the OUTCOMES.
+        totals = samples[taken, players].cumsum(axis=1)
+        beyond = (random.random((IMAGINED_SEASONS, 1)) >= totals).sum(axis=1)
+        states = following[(beyond + 1) % len(solver.OUTCOMES), states]
+        best = np.maximum(best, solver.streak_at(states))
     return float(best.mean())

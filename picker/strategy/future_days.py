@@ -39,11 +39,11 @@ GOLDEN = (5**0.5 - 1) / 2  # its multiples spread evenly over 0 to 1
 # A record of fewer days than this is filled up with prior days. Their constants come from
 # 2015-2019, by `benchmarks/rule.py --only constants --seasons 2015 2019`.
 ENOUGH_DAYS = 120
-PRIOR_BEST = NormalDist(0.778, 0.021)  # the best pick of a full slate
-PRIOR_PER_LOG_GAMES = 0.018
-PRIOR_SECOND_GAP = 0.013  # each later batter is this much less likely, times log2 of his rank
-PRIOR_START_CHANCE = 0.9
-PRIOR_STARTS = (850, 1150, 1210, 1145, 1270, 1090)  # minutes after midnight Eastern
+PRIOR_BEST = NormalDist(0.786, 0.020)  # the best pick of a full slate
+PRIOR_PER_LOG_GAMES = 0.024
+PRIOR_SECOND_GAP = 0.010  # each later batter is this much less likely, times log2 of his rank
+PRIOR_START_CHANCE = 0.94
+PRIOR_STARTS = (815, 970, 1149, 1176, 1215, 1266)  # minutes after midnight Eastern
 
 FULL_SLATE = 15
 USUAL_WEEK = (10, 15, 15, 9, 15, 15, 15)  # games from Monday to Sunday

@@ -14,8 +14,8 @@ import numpy as np
 from picker.baseball import Floats, Table
 
 USUAL_PICK = 0.77  # a round figure for the day's best, used only to set scales
-# Between two teammates' hits in one game; opponents' are unrelated. See docs/rule.md.
-TEAMMATE_CORRELATION = 0.035
+# Between two teammates' hits in one game, in 2015-2019; opponents' are unrelated.
+TEAMMATE_CORRELATION = 0.039
 
 PASS = np.array([1.0, 0.0, 0.0])
 SURE_MISS = np.zeros(3)

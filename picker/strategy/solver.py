@@ -61,8 +61,10 @@ def backward_induction(target: int, days: Sequence[Floats] | Floats) -> Iterator
     for day in days[::-1]:
         if values[0] < CERTAIN:
             after = values.take(following)
-            gains = (day @ (after[1:] - after[0])).max(axis=0)
-            values = after[0] + gains.sum(axis=0) / len(gains)
+            actions, samples, outcomes = day.shape
+            gains = np.dot(day.reshape(-1, outcomes), after[1:] - after[0])
+            best = gains.reshape(actions, samples, -1).max(axis=0)
+            values = after[0] + np.add.reduce(best) / samples
         yield values
 
 
