@@ -1,4 +1,4 @@
-"""The figures in docs/rule.md on rival rules, played seasons, constants and speed.
+"""The figures in docs/rule.md on rival rules, played seasons, overconfidence and speed.
 
     python benchmarks/rule.py STATE [--seasons 2021 2024] [--only rivals ...] [--keep FILE]
 
@@ -8,7 +8,6 @@ STATE is a state folder holding those seasons and, for the same figures, all fro
 from datetime import date
 
 import numpy as np
-import rule_constants
 import rule_rivals
 import rule_speed
 from rule_overconfidence import stated_and_true
@@ -44,11 +43,6 @@ def seasons(walked: Walked, years: range) -> None:
         row(year, one.best_streak, f"{one.expected_best:.1f}", one.hits, one.misses, one.passes)
 
 
-def constants(walked: Walked, years: range) -> None:
-    for name, value in rule_constants.derive(walked, years).items():
-        print(name, "=", value)
-
-
 def overconfidence(*_: object) -> None:
     figures = np.array([stated_and_true(seed) for seed in range(LEAGUES)])
     header("Chance of 20", "Stated", "True", "Stated is off by", "In one league, at most")
@@ -62,4 +56,4 @@ def speed(walked: Walked, years: range) -> None:
 
 
 if __name__ == "__main__":
-    run(__doc__.splitlines()[0], [rivals, seasons, constants, overconfidence, speed])
+    run(__doc__.splitlines()[0], [rivals, seasons, overconfidence, speed])

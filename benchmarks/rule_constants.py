@@ -1,9 +1,14 @@
-"""Derive the constants in picker/strategy/ that summarise past seasons."""
+"""Derive the constants in picker/strategy/ that summarise past seasons.
+
+    python benchmarks/rule_constants.py STATE
+
+STATE is a state folder holding 2008 to 2019.
+"""
 
 from datetime import date
 
 import numpy as np
-from rule_records import Walked, correlations
+from rule_records import HELD_OUT, TUNING, Walked, correlations, run
 
 from picker.baseball import Table
 from picker.strategy.future_days import FULL_SLATE, PRIOR_STARTS
@@ -13,7 +18,9 @@ from picker.strategy.waiting import LineupNews
 
 
 def derive(walked: Walked, years: range) -> dict[str, object]:
-    """By the constant's name. The code holds those of 2015-2019."""
+    """By the constant's name."""
+    if years[-1] >= HELD_OUT[0]:
+        raise SystemExit(f"Seasons from {HELD_OUT[0]} on are held out. Choose earlier ones.")
 
     def within(table: Table) -> Table:
         first, end = (date(year, 1, 1).toordinal() for year in (years.start, years.stop))
@@ -43,3 +50,12 @@ def _top_two(rows: Table, by: str) -> tuple[Table, Table]:
     rows = rows[np.lexsort([-rows[by], rows["day"]])]
     _, firsts = np.unique(rows["day"], return_index=True)
     return rows[firsts], rows[firsts + 1]
+
+
+def constants(walked: Walked, years: range) -> None:
+    for name, value in derive(walked, years).items():
+        print(name, "=", value)
+
+
+if __name__ == "__main__":
+    run(__doc__.splitlines()[0], [constants], TUNING)

@@ -17,6 +17,7 @@ from picker.store.cache.history import History
 from picker.strategy.past_forecasts import with_lineups_known
 
 TARGET = 57
+TUNING, HELD_OUT = (2015, 2019), (2021, 2024)
 RECORD_SEASONS = 4  # enough for a full record even when 2020 is among them
 
 
@@ -46,12 +47,16 @@ class Walked:
         return replace(self, record=with_lineups_known(self.record))
 
 
-def run(description: str, parts: Sequence[Callable[[Walked, range], None]]) -> None:
+def run(
+    description: str,
+    parts: Sequence[Callable[[Walked, range], None]],
+    seasons: tuple[int, int] = HELD_OUT,
+) -> None:
     """Print each part asked for on the command line."""
     named = {part.__name__: part for part in parts}
     parser = argparse.ArgumentParser(description=description)
     parser.add_argument("state", type=Path, help="a state folder with the seasons imported")
-    parser.add_argument("--seasons", type=int, nargs=2, default=(2021, 2024), metavar="YEAR")
+    parser.add_argument("--seasons", type=int, nargs=2, default=seasons, metavar="YEAR")
     parser.add_argument("--only", nargs="+", choices=named, default=list(named))
     parser.add_argument("--keep", type=Path, help="an .npz file of forecasts to save or reuse")
     arguments = parser.parse_args()

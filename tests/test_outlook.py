@@ -59,7 +59,7 @@ def test_days_off_lower_the_chance_and_days_without_games_do_not_count():
     assert chance(VARIED, emptied) == chance(VARIED, season[20:]) < chance(VARIED, season)
 
 
-def test_an_empty_record_stands_on_the_backtest_and_a_short_one_leans_on_it():
+def test_an_empty_record_stands_on_the_prior_days_and_a_short_one_leans_on_it():
     prior = chance(NO_RECORD)
     assert 0.02 < prior < 0.15
     rosy = [chance(steady_record([0.85, 0.85], days)) for days in (1, 30, 366)]

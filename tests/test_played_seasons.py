@@ -32,7 +32,7 @@ def test_opening_day_knows_nothing_of_the_season_to_come():
     assert played.win_chance == pytest.approx(Outlook.flat(10, 12, 0.75).chance(Standing()))
 
 
-def test_a_first_season_is_played_on_the_stand_by_days():
+def test_a_first_season_is_played_on_the_prior_days():
     played = play_season(season([(1, 1)] * 5)[len(PAST) :], 2025)
     assert played.best_streak >= 5
     assert played.win_chance == 0 < played.expected_best

@@ -37,7 +37,7 @@ YEAR = 365.2425
 GOLDEN = (5**0.5 - 1) / 2  # its multiples spread evenly over 0 to 1
 
 # A record of fewer days than this is filled up with prior days. Their constants come from
-# 2015-2019, by `benchmarks/rule.py --only constants --seasons 2015 2019`.
+# 2015-2019, by benchmarks/rule_constants.py.
 ENOUGH_DAYS = 120
 PRIOR_BEST = NormalDist(0.786, 0.020)  # the best pick of a full slate
 PRIOR_PER_LOG_GAMES = 0.024

@@ -15,6 +15,7 @@ from picker.baseball import Floats, Table
 
 USUAL_PICK = 0.77  # a round figure for the day's best, used only to set scales
 # Between two teammates' hits in one game, in 2015-2019; opponents' are unrelated.
+# From benchmarks/rule_constants.py.
 TEAMMATE_CORRELATION = 0.039
 
 PASS = np.array([1.0, 0.0, 0.0])
