@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from datetime import date, datetime, time, timedelta
+from datetime import date, datetime, time
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -10,7 +10,7 @@ import numpy as np
 from picker.baseball import Table
 from picker.contest.clock import eastern
 from picker.contest.goal import choose_goal
-from picker.contest.streak import SAVER_RANGE, Standing
+from picker.contest.streak import ACTIONS, SAVER_RANGE, Standing
 from picker.strategy.candidates import (
     Candidate,
     Picks,
@@ -31,8 +31,6 @@ from picker.strategy.waiting import AWAITED, play_out
 
 type Periods = Sequence[tuple[datetime, datetime]]
 
-LOCK_LEAD = timedelta(minutes=5)
-ACTIONS = ("pass", "single", "double")
 CLOSE_CALL = 0.5  # percentage points of one pick's hit chance
 FORECAST_SPREAD = 0.01  # how far a hit chance is taken to move in the days before its game
 

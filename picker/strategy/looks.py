@@ -9,9 +9,10 @@ from typing import Self
 import numpy as np
 
 from picker.baseball import Floats, Table
+from picker.contest.clock import LOCK_LEAD
 
 MINUTE = timedelta(minutes=1)
-LOCK_TO_START = 5
+LOCK_TO_START = LOCK_LEAD / MINUTE
 ENTRY_TIME = 10  # a pick is entered at least this long before its lock
 # Lineups are taken to be posted evenly between these times before the start.
 EARLIEST_LINEUP, LATEST_LINEUP = 240, 120
