@@ -18,6 +18,7 @@ from picker.store.ledger.entries import Entry, entry_by_id, paused_days
 from picker.store.ledger.forecasts import ForecastRow, forecasts_on, results_on
 from picker.store.ledger.games import CALLED_OFF, Game, games_on
 from picker.store.ledger.messages import as_last_told
+from picker.store.ledger.projections import projections_on
 from picker.store.ledger.season import DayChoices, choices_on, read_season
 
 type Key = tuple[int, int]  # a game and a batter
@@ -67,8 +68,9 @@ class DayState:
 
     @cached_property
     def forecasts(self) -> dict[Key, ForecastRow]:
-        """Likeliest hit first."""
-        return forecasts_on(self.db, self.date)
+        """Likeliest hit first. For a day after today they are projections."""
+        read = projections_on if self.date > self.context.today else forecasts_on
+        return read(self.db, self.date)
 
     @cached_property
     def season(self) -> Season:

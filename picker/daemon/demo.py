@@ -56,7 +56,7 @@ def played_season(settings: Settings, seed: int, progress: Progress) -> Iterator
     days = map(date.fromordinal, range(game_days[0], game_days[-GAME_DAYS_LEFT] + 1))
     mornings = [eastern(day, USUAL_MORNING) for day in days]
     with open_context(_cleared(settings), clock, "simulated") as context:
-        sync = Sync(context, league, past_seasons=PAST_SEASONS)
+        sync = Sync(context, league, past_seasons=PAST_SEASONS, days_ahead=0)
         with progress("Playing a simulated season", len(mornings)) as advance:
             for clock.now in mornings:
                 step(sync, send=lambda _message: True)

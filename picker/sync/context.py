@@ -11,6 +11,7 @@ from picker.forecast.forecaster import WARM_UP_SEASONS, Forecaster
 from picker.progress import Progress, silent
 from picker.sources.league import League, SourceError
 from picker.store.cache.history import History
+from picker.store.ledger.projections import DAYS_AHEAD
 
 log = logging.getLogger("picker")
 
@@ -21,6 +22,7 @@ class Sync:
     league: League
     progress: Progress = silent
     past_seasons: int = WARM_UP_SEASONS  # how many to download
+    days_ahead: int = DAYS_AHEAD  # how many to project
     # The forecaster last used, and its checkpoint, so that a long-lived process need not reload it.
     learned: tuple[tuple[date, str], Forecaster] | None = None
 

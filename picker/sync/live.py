@@ -14,6 +14,7 @@ from picker.progress import Progress
 from picker.settings import Settings
 from picker.store.ledger.forecasts import forecasts_on
 from picker.store.ledger.games import game_days, games_on
+from picker.store.ledger.projections import stale_days
 lazy from picker.sources.mlb import MajorLeague
 lazy from picker.store.cache.history import History
 lazy from picker.sync.context import Sync
@@ -85,7 +86,7 @@ def _is_fresh(context: Context) -> bool:
     state, now = context.run_state, context.now()
     if context.is_simulated:
         return True
-    if state.week_read != context.today or state.problems:
+    if state.week_read != context.today or state.problems or stale_days(context.db, state, now):
         return False
     if not games_on(context.db, context.today):
         return True

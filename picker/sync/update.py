@@ -6,9 +6,10 @@ from datetime import date, timedelta
 from picker.contest.clock import DAY
 from picker.errors import PickerError
 from picker.forecast.forecaster import Forecaster
+from picker.sources.league import Listing
 from picker.store.cache.arrays import DamagedCacheError
 from picker.store.ledger.games import games_on
-from picker.sync import results, schedule, seasons, slate
+from picker.sync import projections, results, schedule, seasons, slate
 from picker.sync.context import Sync, log
 from picker.sync.learning import learn
 
@@ -47,8 +48,9 @@ def _update(sync: Sync, time_budget: float | None, off_season: bool) -> bool:
     ready = bool(linked and sync.history.archived_years())
     cut_short = _catch_up(sync, time_budget, backfill=in_season and ready)
     forecaster = learn(sync) if ready and (in_season or off_season) else None
-    if games_on(context.db, context.today):
-        _read_today(sync, forecaster)
+    listings = _read_today(sync, forecaster) if games_on(context.db, context.today) else []
+    if forecaster and not cut_short:
+        projections.project(sync, forecaster, listings)
     return cut_short
 
 
@@ -82,11 +84,12 @@ def _catch_up(sync: Sync, time_budget: float | None, backfill: bool) -> bool:
     return out_of_time() and cache.missing_games > 0
 
 
-def _read_today(sync: Sync, forecaster: Forecaster | None) -> None:
-    context = sync.context
+def _read_today(sync: Sync, forecaster: Forecaster | None) -> list[Listing]:
+    context, listings = sync.context, []
     with sync.tolerating_failure():
         listings = slate.read_slate(sync)
         if forecaster:
             slate.forecast_slate(sync, listings, forecaster)
     wanted = results.settle_grades(context.db, context.today, context.today, context.now())
     results.read_games(sync, wanted, lambda: False)
+    return listings

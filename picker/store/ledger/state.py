@@ -13,6 +13,8 @@ class RunState:
     season_read: date | None = None  # the schedule to the end of the year
     week_read: date | None = None  # the schedule for the coming week
     slate_read_at: datetime | None = None
+    week_projected_at: datetime | None = None
+    tomorrow_projected_at: datetime | None = None
     rosters_read: date | None = None
     rosters: dict[int, list[int]] = field(default_factory=dict)
     next_opening_day: date | None = None
