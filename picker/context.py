@@ -1,5 +1,7 @@
 """An open state folder: its settings, its ledger and the time. Nothing here needs the network."""
 
+import logging
+import sqlite3
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
@@ -16,6 +18,8 @@ from picker.store.ledger.db import Kind, Ledger, open_ledger
 from picker.store.ledger.state import RunState, load_run_state, save_run_state
 lazy from picker.store.cache.checkpoints import Checkpoints, ForecastSummary
 
+log = logging.getLogger("picker")
+
 
 @dataclass
 class Context:
@@ -24,6 +28,7 @@ class Context:
     now: Callable[[], datetime]
     run_state: RunState
     cache_state: CacheState
+    backup_failure: str | None = None  # set when the context closes
 
     @property
     def today(self) -> date:
@@ -62,11 +67,14 @@ def open_context(
     kind: Kind | None = None,
     read_only: bool = False,
 ) -> Iterator[Context]:
-    """With `read_only` any write fails, and an empty state folder is left empty."""
+    """With `read_only` any write fails, and an empty state folder is left empty.
+
+    Otherwise the day's backup is brought up to date at the end.
+    """
     kind = kind or ("replay" if now or settings.now else "real")
     path, backups = settings.ledger, Backups(settings.backups)
     with ExitStack() as stack:
-        if read_only and not path.exists() and not backups.newest():
+        if read_only and not path.exists() and not backups.exist():
             path = Path(stack.enter_context(TemporaryDirectory())) / path.name
         db = stack.enter_context(open_ledger(path, backups, kind, read_only))
         states = load_run_state(db), load_cache_state(settings.cache)
@@ -75,4 +83,22 @@ def open_context(
             # The demo's league stopped at its last run, and is looked at as of then.
             stopped_at = context.run_state.succeeded_at or settings.clock()
             context.now = lambda: stopped_at
+        is_backed_up = not (read_only or context.is_simulated)
+        if is_backed_up and not backups.has(context.today):
+            db.check()  # before the day's first write
         yield context
+        if is_backed_up:
+            _back_up(context)
+
+
+def _back_up(context: Context) -> None:
+    """What the player entered is already stored, so a failure here is only a warning."""
+    try:
+        context.db.back_up(context.today)
+    except (OSError, sqlite3.OperationalError) as error:
+        cause = getattr(error, "strerror", None) or error
+        context.backup_failure = (
+            f"No backup could be made in {context.settings.backups}: {cause}. "
+            "Make sure that the disk has room and that you may write there."
+        )
+        log.warning("%s", context.backup_failure)

@@ -1,9 +1,11 @@
 """Where state lives, and the settings in `config.toml` and in `PICKER_<NAME>` variables."""
 
 import difflib
+import io
 import os
 import re
 import tomllib
+import zlib
 from collections.abc import Callable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
@@ -13,7 +15,7 @@ from typing import Any, NamedTuple
 from zoneinfo import ZoneInfo, available_timezones
 
 lazy import tomlkit
-lazy from platformdirs import user_data_path
+lazy from platformdirs import user_data_path, user_state_path
 
 from picker.errors import PickerError
 from picker.forecast.catalog import DAEMON_MODELS, DEFAULT_MODEL
@@ -65,6 +67,10 @@ class Settings:
         return self.state / "config.toml"
 
     @property
+    def log(self) -> Path:
+        return self.state / "picker.log"
+
+    @property
     def report(self) -> Path:
         return self.state / "report.html"
 
@@ -74,6 +80,16 @@ class Settings:
         if self.state != _checkout_state():
             return self.state / "backups"
         return _user_data() / "checkouts" / re.sub(r"\W+", "-", str(_CHECKOUT)).strip("-")
+
+    @property
+    def alarm_file(self) -> Path:
+        """Outside the state folder, which on macOS and Windows is picker's whole user folder."""
+        name = f"{self.state.name[:40]}-{zlib.crc32(os.fsencode(self.state)):08x}.json"
+        return user_state_path("picker-alarms", appauthor=False) / name
+
+    @property
+    def secrets(self) -> list[str]:
+        return [url for url in (*self.notify, self.chat, self.heartbeat_url) if url]
 
 
 def _checkout_state() -> Path | None:
@@ -131,9 +147,13 @@ def _notify(value: object) -> tuple[str, ...]:
     return tuple(filter(None, urls))
 
 
-def _url(value: object) -> str:
+def _whole_url(value: object) -> str:
     _require(re.fullmatch(r"https?://[^\s/]\S*", str(value)))
-    return str(value).rstrip("/")
+    return str(value)
+
+
+def _url(value: object) -> str:
+    return _whole_url(value).rstrip("/")
 
 
 def _rate(value: object) -> float:
@@ -171,13 +191,14 @@ _KEYS = {
     "chat": _Kind(_chat, "an ntfy:// or tgram:// URL"),
     "hours": _Kind(_hours, 'times such as "12:15-12:45 18:00-22:00" or "mon-fri 6pm-10pm"'),
     "assume": _one_of("seen", "always", "never"),
-    "heartbeat_url": _ADDRESS,
+    "heartbeat_url": _Kind(_whole_url, _ADDRESS.accepts),
     "telegram_url": _ADDRESS,
     "mlb_url": _ADDRESS,
     "retrosheet_url": _ADDRESS,
     "register_url": _ADDRESS,
     "requests_per_second": _Kind(_rate, "a number, 0.1 or more"),
 }
+_SECRET_KEYS = ("notify", "chat", "heartbeat_url")
 _VARIABLES = _KEYS | {"now": _Kind(_instant, "a time with offset, such as 2024-06-01T09:00-04:00")}
 
 
@@ -195,30 +216,68 @@ def _key(name: str) -> str:
 
 
 def _config_text(path: Path) -> str:
-    if not path.exists():
+    try:
+        with path.open("rb") as file:
+            content = file.read(MOST_CONFIG_BYTES + 1)
+    except FileNotFoundError:
         return ""
-    if path.stat().st_size > MOST_CONFIG_BYTES:
+    except OSError as error:
+        raise PickerError(
+            f"Cannot read {path}: {error.strerror}. Give that file to the user who runs picker."
+        ) from None
+    if len(content) > MOST_CONFIG_BYTES:
         raise PickerError(f"{path} is past the limit of 1 MB, so it cannot be picker's settings.")
     try:
-        return path.read_text(encoding="utf-8-sig")
+        return io.TextIOWrapper(io.BytesIO(content), "utf-8-sig").read()
     except UnicodeDecodeError:
         raise PickerError(f"{path} is not UTF-8 text. Save it again as UTF-8.") from None
 
 
-def _from_file(path: Path) -> dict[str, Any]:
+def _parsed(path: Path) -> dict[str, Any]:
+    text = _config_text(path)
     try:
-        written = tomllib.loads(_config_text(path))
+        return tomllib.loads(text)
     except tomllib.TOMLDecodeError as error:
-        raise PickerError(f'{path}: {error}. Write each setting as key = "value".') from None
+        line = text.split("\n")[error.lineno - 1]
+        raise PickerError(f"{path}, line {error.lineno}: {_syntax_fix(line, error.msg)}") from None
+    except RecursionError, ValueError:
+        raise PickerError(f'{path} cannot be read. Write each setting as key = "value".') from None
+
+
+def _syntax_fix(line: str, complaint: str) -> str:
+    """The line as it should be, where that can be told. A secret's value is never quoted back."""
+    found = re.fullmatch(r"\s*([\w-]+)\s*[=:\s]\s*(.*?)(\s+#.*)?\s*", line[:500])
+    if not found or (key := _key(found[1])) not in _KEYS:
+        return 'write each setting as key = "value", and begin any other line with #.'
+    if "overwrite" in complaint:
+        return f"{key} is set twice. Remove one of the two lines."
+    if key in _SECRET_KEYS or key.endswith("_url"):
+        return f'write it as {key} = "URL", with straight double quotes around each URL.'
+    value = found[2].strip("\"'\u2018\u2019\u201c\u201d,; ")
+    try:
+        parse_setting(key, value, key)
+    except PickerError as error:
+        return str(error)
+    return f'write it as {key} = "{value}", with straight double quotes.'
+
+
+def _from_file(path: Path) -> dict[str, Any]:
     values = {}
-    for name, value in written.items():
-        if _key(name) not in _KEYS:
+    for name, value in _parsed(path).items():
+        if (key := _key(name)) not in _KEYS:
             shown = name if re.fullmatch(r"[\w-]{1,40}", name) else "one key"
-            raise PickerError(f"{path}: {shown} is not a setting. They are {', '.join(_KEYS)}.")
-        values[_key(name)] = parse_setting(_key(name), value, f"{path}: {name}")
-    if values.get("notify") and path.stat().st_mode & 0o077:
-        path.chmod(0o600)
-    return values
+            meant = difflib.get_close_matches(key, _KEYS, 1)
+            hint = f"Did you mean {meant[0]}?" if meant else f"They are {', '.join(_KEYS)}."
+            raise PickerError(f"{path}: {shown} is not a setting. {hint}")
+        if key in values:
+            raise PickerError(f"{path}: {key} is set twice. Remove one of the two lines.")
+        is_blank = isinstance(value, str) and not value.strip()
+        values[key] = None if is_blank else parse_setting(key, value, f"{path}: {name}")
+    if any(values.get(key) for key in _SECRET_KEYS):
+        with suppress(OSError):  # another user's file, or a read-only disk
+            if path.stat().st_mode & 0o077:
+                path.chmod(0o600)
+    return {key: value for key, value in values.items() if value is not None}
 
 
 def _from_variables() -> dict[str, Any]:
@@ -240,13 +299,17 @@ def load_settings(state: Path | None = None) -> Settings:
 
 
 def salvaged_settings(state: Path | None = None) -> Settings:
-    """Only where state lives and where messages go, for saying that the rest is mistyped."""
-    bare, urls = Settings(state_folder(state)), []
-    with suppress(PickerError, tomllib.TOMLDecodeError):
-        written = tomllib.loads(_config_text(bare.config))
-        urls = [value for name, value in written.items() if _key(name) == "notify"]
-    with suppress(ValueError):
-        return replace(bare, notify=_notify(os.environ.get("PICKER_NOTIFY") or [*urls, ""][0]))
+    """Whatever can still be read of mistyped settings, for telling the player about the rest."""
+    bare, written = Settings(state_folder(state)), {}
+    with suppress(PickerError):
+        for setting in re.split(r"\n(?=[^\n\"']*=|\w)", _config_text(bare.config)[:100_000]):
+            with suppress(ValueError, RecursionError):
+                written |= tomllib.loads(setting)
+    written |= {name: value for name, value in os.environ.items() if name.startswith("PICKER_")}
+    for name, value in written.items():
+        with suppress(PickerError):
+            if (key := _key(name)) in _VARIABLES:
+                bare = replace(bare, **{key: parse_setting(key, value, name)})
     return bare
 
 

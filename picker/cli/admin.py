@@ -23,13 +23,11 @@ lazy from picker.cli.process_pool import process_pool
 lazy from picker.cli.questions import ask, set_up
 lazy from picker.daemon import run as running
 lazy from picker.daemon.demo import played_season
-lazy from picker.daemon.due import is_due
 lazy from picker.daemon.loop import Daemon
 lazy from picker.render.demo import demo_data, show_demo
 lazy from picker.render.page import render_page
 lazy from picker.render.status import show_status
 lazy from picker.render.terminal import progress_bar, say
-lazy from picker.settings import Settings, salvaged_settings
 
 
 @click.command()
@@ -74,14 +72,6 @@ def init(
     click.echo("Next: `picker today`, and `picker service` to keep it running.")
 
 
-def _scheduled_settings() -> Settings:
-    try:
-        return settings()
-    except PickerError as error:
-        running.raise_alarm(salvaged_settings(click.get_current_context().meta.get(STATE)), error)
-        raise
-
-
 @click.command()
 @click.option("--scheduled", is_flag=True, help="For cron: only if due, and update the report.")
 def run(scheduled: bool) -> None:
@@ -89,9 +79,7 @@ def run(scheduled: bool) -> None:
 
     Example: picker run
     """
-    chosen = _scheduled_settings() if scheduled else settings()
-    if not scheduled or is_due(chosen, chosen.clock()):
-        running.run(chosen, say, progress_bar, scheduled)
+    running.run(click.get_current_context().meta.get(STATE), say, progress_bar, scheduled)
 
 
 @click.command()

@@ -1,10 +1,9 @@
 """Whether a scheduled run has anything to do. The idle daemon asks this, so it loads little."""
 
-import sqlite3
 from contextlib import suppress
 from datetime import datetime, timedelta
 
-from picker.errors import PickerError
+from picker.daemon.alarms import has_news
 from picker.settings import Settings
 from picker.store.ledger.db import Ledger, peek_at_ledger
 from picker.store.ledger.state import load_run_state
@@ -20,8 +19,8 @@ def changes(settings: Settings, db: Ledger) -> list[int]:
 
 def is_due(settings: Settings, now: datetime) -> bool:
     """A ledger that cannot be read makes a run due, so that the run can say what is wrong."""
-    with suppress(PickerError, OSError, sqlite3.Error), peek_at_ledger(settings.ledger) as db:
+    with suppress(Exception), peek_at_ledger(settings.ledger) as db:
         state = load_run_state(db)
         asleep = state.next_due and now < state.next_due < now + LONGEST_SLEEP
-        return not asleep or state.changes_seen != changes(settings, db)
+        return not asleep or state.changes_seen != changes(settings, db) or has_news(settings, now)
     return True

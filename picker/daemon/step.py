@@ -12,7 +12,6 @@ from picker.daemon.due import changes
 from picker.daemon.next_run import next_due
 from picker.render.messages import message_text
 from picker.store.ledger.advice import DayAdvice, Reach, mark_reach, save_advice
-from picker.store.ledger.entries import count_entries
 from picker.store.ledger.messages import mark_sent, save_message, save_told
 from picker.sync.context import Sync
 from picker.sync.update import update
@@ -24,8 +23,6 @@ type Send = Callable[[Message], bool | None]
 def step(sync: Sync, send: Send) -> None:
     """The sources' failures are left in the run state's `problems`."""
     context, state = sync.context, sync.context.run_state
-    if not (context.is_simulated or context.db.backups.has(context.today)):
-        context.db.check()  # before the day's first write
     try:
         if update(sync):
             _advise_and_send(context, send)  # today's advice comes before a long catch-up
@@ -37,20 +34,6 @@ def step(sync: Sync, send: Send) -> None:
         state.next_due = next_due(DayState(context), advice)
     finally:
         context.save_state()
-    _back_up(context)
-
-
-def _back_up(context: Context) -> None:
-    """Once a day, and again whenever the day's copy lacks a pick or a correction."""
-    db, state, entries = context.db, context.run_state, count_entries(context.db)
-    is_renewal = db.backups.has(context.today)
-    if context.is_simulated or (is_renewal and entries == state.backed_up):
-        return
-    if is_renewal:
-        db.check()  # a good copy must not give way to a damaged one
-    db.back_up(context.today)
-    state.backed_up = entries
-    context.save_state()
 
 
 def _advise_and_send(context: Context, send: Send) -> DayAdvice | None:

@@ -1,67 +1,28 @@
 """Syncing with the real league: one process at a time, with a log."""
 
 import logging
+import os
 from collections.abc import Iterator
-from contextlib import closing, contextmanager, suppress
+from contextlib import closing, contextmanager
 from datetime import date, timedelta
-lazy from logging.handlers import RotatingFileHandler
-
-lazy from filelock import FileLock, Timeout
 
 from picker.context import Context
 from picker.errors import PickerError
+from picker.log import logging_to_file
 from picker.progress import Progress
-from picker.settings import Settings
 from picker.store.ledger.forecasts import forecasts_on
 from picker.store.ledger.games import game_days, games_on
 from picker.store.ledger.projections import stale_days
+from picker.store.run_lock import LostTurnError, run_lock
 lazy from picker.sources.mlb import MajorLeague
 lazy from picker.store.cache.history import History
 lazy from picker.sync.context import Sync
 lazy from picker.sync.update import SHORT_CATCH_UP_SECONDS, update
 
 FRESH_FOR = timedelta(minutes=5)
-LOG_BYTES, LOG_FILES = 2**20, 3
-WAIT_FOR_OTHER_RUN_SECONDS = 20.0
 NO_DATA_HINT = "There is no data yet; `picker demo` works offline."
 
 log = logging.getLogger("picker")
-
-
-@contextmanager
-def only_run(settings: Settings) -> Iterator[bool]:
-    """Yields False if another run holds the state folder for too long."""
-    settings.state.mkdir(parents=True, exist_ok=True)
-    lock = FileLock(settings.state / ".run.lock")
-    try:
-        lock.acquire(timeout=WAIT_FOR_OTHER_RUN_SECONDS)
-    except Timeout:
-        yield False
-        return
-    try:
-        yield True
-    finally:
-        lock.release()
-
-
-@contextmanager
-def logging_to_file(settings: Settings) -> Iterator[None]:
-    path = settings.state / "picker.log"
-    handler = RotatingFileHandler(path, "a", LOG_BYTES, LOG_FILES, "utf-8", delay=True)
-    handler.setFormatter(logging.Formatter("%(asctime)s %(levelname)s %(message)s"))
-    logging.raiseExceptions = False  # a full disk is reported once, not by each line logged
-    log.setLevel(logging.DEBUG)
-    log.addHandler(handler)
-    try:
-        yield
-    except (PickerError, OSError) as error:
-        with suppress(OSError):
-            log.error("%s", error)
-        raise
-    finally:
-        log.removeHandler(handler)
-        with suppress(OSError):
-            handler.close()
 
 
 @contextmanager
@@ -95,6 +56,25 @@ def _is_fresh(context: Context) -> bool:
     return timedelta(0) <= now - state.slate_read_at < FRESH_FOR
 
 
+def _update_if_stale(context: Context, progress: Progress) -> str | None:
+    """Returns what went wrong, if anything."""
+    state = context.settings.state
+    if state.exists() and not os.access(state, os.W_OK):
+        return f"Nothing new can be stored, as {state} is read-only."
+    try:
+        with run_lock(state) as alone:
+            context.reload_state()
+            if alone and not _is_fresh(context):
+                with logging_to_file(context.settings), live_sync(context, progress) as sync:
+                    try:
+                        update(sync, SHORT_CATCH_UP_SECONDS, off_season=False)
+                    finally:
+                        context.save_state()
+    except LostTurnError:
+        return _update_if_stale(context, progress)
+    return first_problem(context) if alone else "Another run is still catching up."
+
+
 def refresh(context: Context, progress: Progress, for_advice: bool = False) -> None:
     """Bring stale data up to date for a player who is waiting. Sends nothing.
 
@@ -102,15 +82,7 @@ def refresh(context: Context, progress: Progress, for_advice: bool = False) -> N
     """
     if _is_fresh(context):
         return
-    with only_run(context.settings) as alone:
-        context.reload_state()
-        if alone and not _is_fresh(context):
-            with logging_to_file(context.settings), live_sync(context, progress) as sync:
-                try:
-                    update(sync, SHORT_CATCH_UP_SECONDS, off_season=False)
-                finally:
-                    context.save_state()
-    problem = first_problem(context) if alone else "Another run is still catching up."
+    problem = _update_if_stale(context, progress)
     if problem is None:
         return
     db, today = context.db, context.today

@@ -19,7 +19,6 @@ class CacheState:
     linked_archive: int = 0  # a checksum of the seasons and links when the register was read
     missing_games: int = 0
     missing_seasons: list[int] = field(default_factory=list)
-    alarm_sent: str = ""
 
 
 def load_cache_state(cache: Path) -> CacheState:

@@ -11,13 +11,22 @@ lazy from filelock import FileLock
 
 from picker.errors import PickerError
 from picker.store.files import replacing
+from picker.store.ledger import wal
 from picker.store.ledger.backups import Backups
 from picker.store.ledger.migrate import STEPS, migrate, version_of
+from picker.store.run_lock import require_turn
 
 type Kind = Literal["real", "replay", "simulated"]
 BUSY_SECONDS = 30
-_LOST = "then check `picker history` for anything you entered after it was made."
 _DAMAGE = (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB)
+_DISK_TROUBLE = (
+    sqlite3.SQLITE_FULL,
+    sqlite3.SQLITE_IOERR,
+    sqlite3.SQLITE_READONLY,
+    sqlite3.SQLITE_CANTOPEN,
+    sqlite3.SQLITE_PERM,
+)
+_NO_BACKUP = "There is no backup; move it aside to start afresh."
 
 sqlite3.register_adapter(date, date.isoformat)
 sqlite3.register_adapter(datetime, lambda instant: instant.astimezone(UTC).isoformat())
@@ -33,7 +42,7 @@ class _DamagedError(Exception):
 
 class Ledger:
     def __init__(self, connection: sqlite3.Connection, backups: Backups) -> None:
-        self._connection, self.backups = connection, backups
+        self._connection, self.backups, self._is_checked = connection, backups, False
         connection.row_factory = sqlite3.Row
         self.kind: Kind = self.value("SELECT clock FROM ledger")
         connection.execute("PRAGMA foreign_keys = ON")
@@ -63,6 +72,7 @@ class Ledger:
             return
         self._connection.execute("BEGIN IMMEDIATE")
         with self._connection:
+            require_turn()
             yield
 
     def insert(self, table: str, row: Mapping[str, object]) -> int:
@@ -81,11 +91,20 @@ class Ledger:
             self._connection.executemany(f"{_insert(table, columns)} {change}", rows)
 
     def check(self) -> None:
-        if self.value("PRAGMA quick_check(1)") != "ok":
+        """Look for damage anywhere in the file, once for each time that it is opened."""
+        if not self._is_checked and self.value("PRAGMA quick_check(1)") != "ok":
             raise _DamagedError
+        self._is_checked = True
 
     def back_up(self, day: date) -> None:
-        self.backups.take_daily(self._connection, day)
+        """Make that day's copy, or renew it if it lacks an entry or advice that was delivered."""
+        if self.backups.is_current(self._connection, day):
+            return
+        self.check()  # a good copy must not give way to a damaged one
+        # Writers wait, or an older copy by one process could replace a newer one by another.
+        path = Path(self.value("SELECT file FROM pragma_database_list"))
+        with self.writing(), closing(_connect(path)) as source:
+            self.backups.take_daily(source, day)
 
 
 def _insert(table: str, columns: Sequence[str]) -> str:
@@ -102,9 +121,7 @@ def open_ledger(
 ) -> Iterator[Ledger]:
     """Creates or migrates it if need be. Damage met at any point becomes a LedgerError."""
     try:
-        if not path.exists() or _version(path) < len(STEPS):
-            _prepare(path, backups, kind)
-        with closing(_connect(path)) as connection:
+        with closing(_open(path, backups, kind, read_only)) as connection:
             ledger = Ledger(connection, backups)
             if ledger.kind == "real" and kind != "real":
                 raise PickerError(
@@ -112,52 +129,101 @@ def open_ledger(
                     "Unset it, or replay with another --state folder."
                 )
             ledger.execute(f"PRAGMA query_only = {read_only}")
-            yield ledger
+            if not read_only and ledger.kind != "simulated":
+                wal.turn_on(connection)
+            try:
+                yield ledger
+            finally:
+                if not read_only:
+                    wal.flush(connection)
     except (_DamagedError, sqlite3.DatabaseError) as error:
-        if getattr(error, "sqlite_errorcode", 0) & 0xFF in _DAMAGE or type(error) is _DamagedError:
+        code = getattr(error, "sqlite_errorcode", 0) & 0xFF
+        if code in _DAMAGE or type(error) is _DamagedError:
             raise LedgerError(f"{path} is damaged and was left as it is. {_fix(backups)}") from None
-        if isinstance(error, sqlite3.OperationalError):
+        if code == sqlite3.SQLITE_BUSY:
             raise LedgerError(
-                f"Cannot write in {path.parent}: {error}. Nothing was lost."
+                f"Another program has locked {path}. Close it, or if it is a suspended picker "
+                "command, resume it with `fg`. Nothing was lost."
             ) from None
+        if code in _DISK_TROUBLE:
+            raise _cannot_write(path, error) from None
         raise
 
 
 @contextmanager
 def peek_at_ledger(path: Path) -> Iterator[Ledger]:
-    """For a quick look that neither creates nor migrates it."""
+    """For a quick look that neither creates, migrates nor mends it."""
+    if not wal.can_write(path) or wal.has_foreign_log(path):
+        raise LedgerError(f"{path} is not ready for a run.")
     with closing(
         sqlite3.connect(f"{path.as_uri()}?mode=rw", timeout=BUSY_SECONDS, uri=True)
     ) as connection:
         yield Ledger(connection, Backups(path.parent))
 
 
+def lock_for_replacing(path: Path) -> FileLock:
+    """Held while the file is created, migrated or restored."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    return FileLock(path.with_name(".migration.lock"), timeout=4 * BUSY_SECONDS)
+
+
+def _open(path: Path, backups: Backups, kind: Kind, read_only: bool) -> sqlite3.Connection:
+    if path.exists() and not wal.can_write(path):
+        if not read_only:
+            raise _cannot_write(path, "it is read-only")
+        return _open_unwritable(path)
+    try:
+        if not path.exists() or wal.has_foreign_log(path) or _version(path) < len(STEPS):
+            _prepare(path, backups, kind)
+    except sqlite3.OperationalError as error:
+        # On a full disk, SQLite has no room for the log's index.
+        if read_only and path.exists() and error.sqlite_errorcode & 0xFF in _DISK_TROUBLE:
+            return _open_unwritable(path)
+        raise
+    return _connect(path)
+
+
+def _open_unwritable(path: Path) -> sqlite3.Connection:
+    has_log = wal.has_logged_writes(path) and not wal.has_foreign_log(path)
+    connection = _connect(path) if has_log else wal.connect_without_log(path)
+    try:
+        if _checked_version(connection, path) < len(STEPS):
+            raise _cannot_write(path, "it must be writable once, to be upgraded")
+    except BaseException:
+        connection.close()
+        raise
+    return connection
+
+
 def _version(path: Path) -> int:
     with closing(_connect(path)) as connection:
-        if not connection.execute("SELECT 1 FROM sqlite_master WHERE name = 'ledger'").fetchall():
-            raise _DamagedError
-        version = version_of(connection)
-    if version > len(STEPS):
+        return _checked_version(connection, path)
+
+
+def _checked_version(connection: sqlite3.Connection, path: Path) -> int:
+    if not connection.execute("SELECT 1 FROM sqlite_master WHERE name = 'ledger'").fetchall():
+        raise _DamagedError
+    if (version := version_of(connection)) > len(STEPS):
         raise LedgerError(f"{path} was written by a newer picker. Upgrade picker to open it.")
     return version
 
 
 def _prepare(path: Path, backups: Backups, kind: Kind) -> None:
-    path.parent.mkdir(parents=True, exist_ok=True)
-    with FileLock(path.with_name(".migration.lock")):
+    with lock_for_replacing(path):
         if not path.exists():
             _create(path, backups, kind)
-        elif (version := _version(path)) < len(STEPS):
+        if wal.has_foreign_log(path):
+            wal.drop_foreign_log(path)
+        if (version := _version(path)) < len(STEPS):
             with closing(_connect(path)) as connection:
                 backups.take(connection, f"before-format-{version + 1}")
             migrate(path)
 
 
 def _create(path: Path, backups: Backups, kind: Kind) -> None:
-    if newest := backups.newest():
+    if backups.exist():
         raise LedgerError(
-            f"{path} is missing. Copy the newest backup, {newest}, to that name; "
-            f"{_LOST} To start afresh, remove the backups."
+            f"{path} is missing. {_fix(backups)} To start afresh, remove {backups.folder}."
         )
     with replacing(path) as draft:
         migrate(draft)
@@ -165,7 +231,14 @@ def _create(path: Path, backups: Backups, kind: Kind) -> None:
             connection.execute("INSERT INTO ledger VALUES (?)", (kind,))
 
 
+def _cannot_write(path: Path, cause: object) -> LedgerError:
+    return LedgerError(
+        f"Cannot write in {path.parent}: {cause}. Make sure that the disk has room and that you "
+        "may write there. Nothing was lost."
+    )
+
+
 def _fix(backups: Backups) -> str:
     if newest := backups.newest():
-        return f"Move it aside and copy the newest backup, {newest}, to its name; {_LOST}"
-    return "There is no backup; move it aside to start afresh."
+        return f"Run `picker restore` to go back to the newest backup, {newest}."
+    return "There is no sound backup." if backups.exist() else _NO_BACKUP

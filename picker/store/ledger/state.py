@@ -25,7 +25,6 @@ class RunState:
     next_due: datetime | None = None
     scheduled: bool = False  # whether the last run was the daemon's or cron's
     changes_seen: list[int] = field(default_factory=list)  # see `daemon.next_run.changes`
-    backed_up: list[int] = field(default_factory=list)  # the count of entries in the last backup
 
 
 def load_run_state(db: Ledger) -> RunState:
