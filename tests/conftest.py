@@ -1,38 +1,55 @@
 """Keeps every test on this machine, and offers the material that sits beside a checkout."""
 
+import json
 import os
 import shutil
-import socket
+import sys
+import tempfile
 from pathlib import Path
 
 import pytest
 
 from benchmarks.standin import Replay, StandIn
+from tests.guard import sitecustomize as guard
 from tests.harness import DAY, FIRST_DAY, Harness, at
 
-SHARED = Path(__file__).parents[2] / "shared"
+CHECKOUT = Path(__file__).parents[1]
+SHARED = CHECKOUT.parent / "shared"
 NOWHERE = "http://127.0.0.1:9"
 URL_VARIABLES = [f"PICKER_{name}_URL" for name in ("MLB", "RETROSHEET", "REGISTER", "TELEGRAM")]
+HOME_VARIABLES = ["HOME", "USERPROFILE", "WIN_PD_OVERRIDE_LOCAL_APPDATA"]
 
 
 @pytest.fixture(autouse=True, scope="session")
-def only_loopback(tmp_path_factory):
-    """Child processes inherit the variables; this process cannot even look another host up."""
-    look_up = socket.getaddrinfo
-
-    def guarded(host, *args, **kwargs):
-        assert host in ("127.0.0.1", "localhost", "::1", None), f"a test reached for {host}"
-        return look_up(host, *args, **kwargs)
-
+def breaches(tmp_path_factory):
+    """Gives the tests a home of their own, and guards this process and every Python child."""
+    home, record = tmp_path_factory.mktemp("home"), tmp_path_factory.mktemp("guard") / "breaches"
+    record.touch()
+    allowed = [CHECKOUT, tmp_path_factory.getbasetemp(), tempfile.gettempdir(), sys.prefix]
+    rules = {"record": str(record), "home": str(Path.home()), "allowed": [*map(str, allowed)]}
     with pytest.MonkeyPatch.context() as patch:
-        for name in [name for name in os.environ if name.startswith("PICKER_")]:
-            patch.delenv(name)
+        for name in list(os.environ):
+            if name.startswith(("PICKER_", "XDG_")) or name.lower().endswith("_proxy"):
+                patch.delenv(name)
         for name in URL_VARIABLES:
             patch.setenv(name, NOWHERE)
+        for name in HOME_VARIABLES:
+            patch.setenv(name, str(home))
         patch.setenv("PICKER_STATE", str(tmp_path_factory.mktemp("unused-state")))
-        patch.setenv("XDG_DATA_HOME", str(tmp_path_factory.mktemp("user-data")))
-        patch.setattr(socket, "getaddrinfo", guarded)
-        yield
+        patch.setenv("MPLCONFIGDIR", str(CHECKOUT / ".pytest_cache" / "matplotlib"))
+        patch.setenv("PYTHONPATH", str(Path(guard.__file__).parent), prepend=os.pathsep)
+        patch.setenv(guard.VARIABLE, json.dumps(rules))
+        guard.install()
+        yield record
+
+
+@pytest.fixture(autouse=True)
+def no_breach(breaches):
+    """picker may swallow the guard's error, so the test fails here as well."""
+    yield
+    if found := breaches.read_text(encoding="utf-8"):
+        breaches.write_bytes(b"")
+        pytest.fail(found)
 
 
 @pytest.fixture(scope="session")

@@ -45,7 +45,7 @@ def test_a_migration_keeps_the_rows_and_takes_a_backup_first(opened, tmp_path, m
 
 
 def test_a_migration_that_fails_half_way_changes_nothing(opened, tmp_path, monkeypatch):
-    with monkeypatch.context() as patch, pytest.raises(LedgerError):
+    with monkeypatch.context() as patch, pytest.raises(sqlite3.OperationalError):
         add_step(patch, tmp_path, "DELETE FROM entries; SELECT * FROM nowhere;")
         with opened():
             pass
@@ -111,5 +111,5 @@ def test_a_draft_left_by_a_kill_is_cleared_but_not_one_being_written(opened, tmp
     for file in (left, foreign):
         os.utime(file, (0, 0))
     with opened() as db:
-        db.back_up(DAY)
+        db.back_up(DAY + timedelta(days=1))
     assert (left.exists(), busy.exists(), foreign.exists()) == (False, True, True)

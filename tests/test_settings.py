@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 from picker.errors import PickerError
-from picker.settings import Settings, load_settings, save_settings, state_folder
+from picker.settings import Settings, load_settings, salvaged_settings, save_settings, state_folder
 
 CLEAN = 'target = 30\nmorning = "08:30"\ntimezone = "America/New_York"\nnotify = "ntfy://hush"\n'
 posix_only = pytest.mark.skipif(os.name != "posix", reason="needs POSIX file modes")
@@ -22,6 +22,7 @@ def load(folder, text):
     [
         CLEAN.replace("\n", "\r\n"),
         "\ufeff" + CLEAN,
+        CLEAN + 'chat = ""\nhours = " "\n',
         "\n\n# mine\n" + CLEAN.replace("\n", "  \n\n").rstrip(),
         CLEAN.replace("target", "TARGET").replace("morning", "PICKER_MORNING"),
         CLEAN.replace("30\n", '"30"\n', 1).replace('"08:30"', "08:30:00"),
@@ -40,7 +41,17 @@ def test_a_file_as_people_save_it_reads_like_a_clean_one(tmp_path, text):
 @pytest.mark.parametrize(
     ("text", "complaint"),
     [
-        ("targte = 5", "targte is not a setting. They are target, model"),
+        ("targte = 5", "targte is not a setting. Did you mean target?"),
+        ("colour = 5", "colour is not a setting. They are target, model"),
+        ("\nmorning = 8:30", 'line 2: write it as morning = "8:30"'),
+        ("hours = 6pm-10pm # evenings", 'write it as hours = "6pm-10pm",'),
+        ("timezone: \u201cUS/Central\u201d", 'write it as timezone = "US/Central"'),
+        ("morning = early", "morning must be an Eastern time of day"),
+        ("target = 5\ntarget = 6", "target is set twice"),
+        ("target = 5\nTarget = 6", "target is set twice"),
+        ("ntfy://hush", "line 1: write each setting"),
+        ("heartbeat_url = https://hush", 'write it as heartbeat_url = "URL"'),
+        pytest.param("notify = " + "[" * 5000, "config.toml", id="nested"),
         ("target = 0", "target must be a whole number from 1 to 200"),
         ("target = true", "target must be a whole number"),
         ('model = "power"', "model must be one of ratings, log5, elo"),
@@ -48,7 +59,7 @@ def test_a_file_as_people_save_it_reads_like_a_clean_one(tmp_path, text):
         ('timezone = "../../hush"', "timezone must be a time zone name"),
         ('timezone = "America"', "timezone must be a time zone name"),
         ('notify = "hush"', "notify must be an Apprise URL"),
-        ("notify = ntfy://hush", "line 1"),
+        ("notify = ntfy://hush", 'line 1: write it as notify = "URL"'),
         ('"ntfy://hush" = 1', "one key is not a setting"),
         ("requests_per_second = nan", "requests_per_second must be a number"),
         ('now = "2024-06-01T09:00Z"', "now is not a setting"),
@@ -101,7 +112,8 @@ def test_a_checkout_keeps_its_state_in_itself_and_its_backups_elsewhere(tmp_path
     assert Settings(tmp_path).backups == tmp_path / "backups"
 
 
-def test_no_test_can_reach_a_real_address():
-    settings = load_settings()
-    urls = (settings.mlb_url, settings.retrosheet_url, settings.register_url)
-    assert all(url.startswith("http://127.0.0.1:") for url in urls)
+def test_what_is_readable_of_a_mistyped_file_is_salvaged(tmp_path):
+    text = 'morning = 8:30\nnotify = [\n  "ntfy://a?x=1",\n  "ntfy://b",\n]\nhours = "6-9pm"'
+    (tmp_path / "config.toml").write_text(text, encoding="utf-8")
+    salvaged = salvaged_settings(tmp_path)
+    assert (salvaged.notify, str(salvaged.hours)) == (("ntfy://a?x=1", "ntfy://b"), "18:00-21:00")

@@ -13,7 +13,6 @@ from picker.cli.options import (
     saver_option,
     settings,
 )
-from picker.errors import PickerError
 from picker.limits import HIGHEST_STREAK, HIGHEST_TARGET
 lazy from picker.app.report import get_report, save_page
 lazy from picker.app.setup import Answers, import_seasons

@@ -1,7 +1,8 @@
 """Telling the player, once, that a fault has stopped the advice, and when it is over.
 
 `daemon/run.py` reports how each run ended. A run that is killed, or that crashes before it has
-loaded, cannot do that. So after any child that exits with an error, the daemon calls
+loaded, cannot do that. So after any run that exits with an error, unless the daemon is stopping,
+it calls
 
     run_failed(state, exit_code, started_at)
 
@@ -19,7 +20,14 @@ from pathlib import Path
 from picker.baseball import EASTERN
 from picker.chat.message import Message
 from picker.contest.clock import DAY, eastern
-from picker.daemon.alarm_file import AlarmState, Contact, Fault, editing, read_alarm_state, save_alarm_state
+from picker.daemon.alarm_file import (
+    AlarmState,
+    Contact,
+    Fault,
+    editing,
+    read_alarm_state,
+    save_alarm_state,
+)
 from picker.errors import PickerError
 from picker.hours import DEFAULT_HOURS, ONE_LOOK, Hours, Window
 from picker.render import alarms as words
@@ -40,7 +48,8 @@ log = logging.getLogger("picker")
 def remember(settings: Settings) -> None:
     """Keep where to reach the player. Raises PickerError if a new destination is mistyped."""
     contact, known = _contact(settings), read_alarm_state(settings)
-    if contact != known.contact and not _has_lost_config(settings, known):
+    is_new = contact != known.contact and (contact.is_set or known.contact.is_set)
+    if is_new and not _has_lost_config(settings, known):
         _check(contact)
         with editing(settings) as state:
             state.contact = contact
@@ -48,6 +57,8 @@ def remember(settings: Settings) -> None:
 
 def run_began(settings: Settings) -> None:
     """Under cron, only the next run can notice that the last ones were killed."""
+    if not _has_someone_to_tell(settings):
+        return
     with editing(settings) as state:
         state.unfinished_runs += 1
     if state.unfinished_runs > MOST_UNFINISHED_RUNS:
@@ -76,11 +87,17 @@ def has_news(settings: Settings, now: datetime) -> bool:
     state = read_alarm_state(settings)
     if state.tried_at and abs(now - state.tried_at) < RETRY:
         return False
-    is_mended = bool(state.fault and state.fault.key == "settings")  # they have just been read
+    is_mended = state.contact.is_set and _key(state.fault) == "settings"  # they were just read
     return is_mended or (_news(state, now) is not None and _can_look(state.contact, now))
 
 
+def _has_someone_to_tell(settings: Settings) -> bool:
+    return bool(settings.notify or settings.chat) or read_alarm_state(settings).contact.is_set
+
+
 def _report(settings: Settings, fault: Fault | None, has_ended: bool = False) -> None:
+    if not _has_someone_to_tell(settings):
+        return
     now = settings.clock()
     with editing(settings) as state:
         if not fault and _has_lost_config(settings, state):

@@ -2,6 +2,7 @@
 
 import logging
 import re
+import sqlite3
 from contextlib import suppress
 from dataclasses import dataclass
 from datetime import date, timedelta
@@ -132,6 +133,11 @@ def _refresh_page(context: Context) -> Fault | None:
         problem = words.disk_trouble(error, context.settings.report)
         log.warning("%s", problem)
         return Fault("report", problem, words.NEEDS_YOU)
+    except PickerError, sqlite3.Error:
+        raise
+    except Exception as error:
+        log.exception("The report could not be made.")
+        return Fault("report", words.crashed(error, context.settings.log), words.NEEDS_YOU)
     return None
 
 

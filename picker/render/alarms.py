@@ -24,7 +24,7 @@ def alarm(text: str, quiet_for: timedelta) -> str:
     if not quiet_for:
         return text
     hours = quiet_for // timedelta(hours=1)
-    return f"{text}\nThis has come back. You will next hear of it once it is gone for {hours} hours."
+    return f"{text}\nThis keeps coming back. You will hear once it is gone for {hours} hours."
 
 
 def no_config(path: Path) -> str:
