@@ -83,7 +83,7 @@ def open_context(
             # The demo's league stopped at its last run, and is looked at as of then.
             stopped_at = context.run_state.succeeded_at or settings.clock()
             context.now = lambda: stopped_at
-        is_backed_up = not (read_only or context.is_simulated)
+        is_backed_up = not (db.is_read_only or context.is_simulated)
         if is_backed_up and not backups.has(context.today):
             db.check()  # before the day's first write
         yield context

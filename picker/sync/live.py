@@ -1,7 +1,6 @@
 """Syncing with the real league: one process at a time, with a log."""
 
 import logging
-import os
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from datetime import date, timedelta
@@ -59,7 +58,7 @@ def _is_fresh(context: Context) -> bool:
 def _update_if_stale(context: Context, progress: Progress) -> str | None:
     """Returns what went wrong, if anything."""
     state = context.settings.state
-    if state.exists() and not os.access(state, os.W_OK):
+    if context.db.is_read_only:
         return f"Nothing new can be stored, as {state} is read-only."
     try:
         with run_lock(state) as alone:

@@ -128,6 +128,7 @@ def open_ledger(
                     f"{path} was begun on the real clock, so PICKER_NOW is refused. "
                     "Unset it, or replay with another --state folder."
                 )
+            read_only = read_only or not wal.can_write(path)  # a look needs no more
             ledger.execute(f"PRAGMA query_only = {read_only}")
             if not read_only and ledger.kind != "simulated":
                 wal.turn_on(connection)
@@ -169,8 +170,6 @@ def lock_for_replacing(path: Path) -> FileLock:
 
 def _open(path: Path, backups: Backups, kind: Kind, read_only: bool) -> sqlite3.Connection:
     if path.exists() and not wal.can_write(path):
-        if not read_only:
-            raise _cannot_write(path, "it is read-only")
         return _open_unwritable(path)
     try:
         if not path.exists() or wal.has_foreign_log(path) or _version(path) < len(STEPS):
