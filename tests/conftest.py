@@ -111,4 +111,4 @@ def replay(standin, warm_state, tmp_path):
     return Replay(standin, shutil.copytree(warm_state, tmp_path / "state"))
 
 
-pytest_plugins = ["tests.ntfy_server", "tests.telegram_mock"]
+pytest_plugins = ["tests.small_league", "tests.ntfy_server", "tests.telegram_mock"]

@@ -15,6 +15,7 @@ from picker.cli.options import (
 )
 from picker.limits import HIGHEST_STREAK, HIGHEST_TARGET
 lazy from picker.app.report import get_report, save_page
+lazy from picker.app.restore import restore as restore_backup
 lazy from picker.app.setup import Answers, import_seasons
 lazy from picker.app.status import get_status
 lazy from picker.chat.notify import check_urls
@@ -25,6 +26,7 @@ lazy from picker.daemon.demo import played_season
 lazy from picker.daemon.loop import Daemon
 lazy from picker.render.demo import demo_data, show_demo
 lazy from picker.render.page import render_page
+lazy from picker.render.restore import restored_lines
 lazy from picker.render.status import show_status
 lazy from picker.render.terminal import progress_bar, say
 
@@ -106,6 +108,25 @@ def status(ctx: click.Context, as_json: bool) -> None:
     ctx.exit(0 if view.ok else 1)
 
 
+@click.command()
+@click.argument("backup", required=False)
+@json_option
+def restore(backup: str | None, as_json: bool) -> None:
+    """Go back to a backup, and list what must be entered again.
+
+    BACKUP is a date or a file; the default is the newest sound one. The file replaced is kept.
+
+    Example: picker restore 2024-06-01
+    """
+    chosen = settings()
+    view = restore_backup(chosen, backup)
+    if as_json:
+        print_json(view, chosen.timezone)
+        return
+    for line in restored_lines(view, chosen.timezone):
+        say(line, wrap=False)
+
+
 @click.command("import")
 @click.argument("paths", nargs=-1, required=True, type=click.Path(exists=True, path_type=Path))
 @json_option
@@ -124,4 +145,4 @@ def import_(paths: tuple[Path, ...], as_json: bool) -> None:
         click.echo(f"{year}: {games:,} games, {appearances:,} plate appearances{part}")
 
 
-COMMANDS: list[click.Command] = [demo, init, run, daemon, status, import_]
+COMMANDS: list[click.Command] = [demo, init, run, daemon, status, restore, import_]

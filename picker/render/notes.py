@@ -119,6 +119,26 @@ SENTENCES: dict[str, str | Callable[..., str]] = {
         "and the park, and on the batting order."
     ),
     "other_model": "The {model} model made this forecast, and may use none of these statistics.",
+    # What a restored backup lacks
+    "lost_pick": "{day:day}: you picked {names:picks}. `picker pick {ids} --date {day}`",
+    "lost_assumed_pick": (
+        "{day:day}: the advice was {names:picks}. "
+        "If you entered it: `picker pick {ids} --date {day}`"
+    ),
+    "lost_pass": "{day:day}: you passed. `picker pass --date {day}`",
+    "lost_streak": (
+        "{day:day}: you set your streak to {entry[streak]}. "
+        "Give what it is now with `picker streak set N`."
+    ),
+    "lost_grade": (
+        "{day:day}: you graded {entry[name]}. "
+        "`picker grade {day} {entry[batter_id]} {entry[result]}`"
+    ),
+    "lost_pause": "{day:day}: you paused. `picker pause --until {entry[until]}`",
+    "lost_entry": lambda kind, **_: f"{{day:day}}: your {_ENTRY_KINDS.get(kind, kind)}.",
+    "lost_undo": lambda kind, **_: (
+        f"{{day:day}}: you took back your {_ENTRY_KINDS.get(kind, kind)}, which is here again."
+    ),
     # Status
     "undelivered": "The message of {tried_at:moment} was not delivered. Test with `picker init`.",
     "never_run": f"`picker run` has never run, so no messages go out. {_KEEP_RUNNING}",

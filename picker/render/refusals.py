@@ -67,6 +67,14 @@ REFUSALS: dict[str, str | Callable[..., str]] = {
     # Why
     "too_many_to_compare": 'picker compares two batters at most. Quote a name: "Witt Jr".',
     "nobody_to_explain": "There is no pick or forecast for {day:day}. For another day, add --date.",
+    # Restoring a backup
+    "no_sound_backup": "There is no sound backup in {folder}. Nothing was changed.",
+    "no_such_backup": "No backup is called {text:typed}. They are in {folder}.",
+    "unsound_backup": (
+        "{path} is damaged, or is not a ledger that this picker can read. Nothing was changed."
+    ),
+    "backup_is_ledger": "{path} is the ledger itself. Name a backup, or none for the newest.",
+    "run_at_work": "A run is still at work. Try again in a minute.",
     # Corrections
     "not_a_pick": _not_a_pick,
     "fits_both_picks": _fits_both_picks,
