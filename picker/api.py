@@ -20,6 +20,7 @@ from picker.render.history import DAY_COLUMNS, day_rows
 from picker.render.json import correction_data, plain, recorded_pick_data
 from picker.render.notes import error_text
 from picker.settings import load_settings
+lazy from picker.app.lab import backtest_frames
 
 type Date = datetime.date | str | None
 
@@ -75,6 +76,12 @@ class Picker:
         with self._open(read_only=True) as context:
             view = get_calibration(context, season)
         return by_month(view) if monthly else pd.DataFrame(view.figures)
+
+    def backtest(
+        self, seasons: int | str | Sequence[int], models: str | Sequence[str] = (), **options: Any
+    ) -> tuple[pd.DataFrame, pd.DataFrame]:
+        """A row of scores for each model, and a row for each forecast."""
+        return backtest_frames(load_settings(self._state), seasons, models, **options)
 
 
 def _date(context: Context, date: Date) -> datetime.date | None:

@@ -20,7 +20,7 @@ lazy from platformdirs import user_data_path, user_state_path
 from picker.errors import PickerError
 from picker.forecast.catalog import DAEMON_MODELS, DEFAULT_MODEL
 from picker.hours import Hours, minutes_of
-from picker.limits import HIGHEST_TARGET, YEARS
+from picker.limits import HIGHEST_STREAK, HIGHEST_TARGET, YEARS
 from picker.store.files import replacing
 
 MOST_CONFIG_BYTES = 2**20
@@ -36,6 +36,10 @@ class Settings:
     morning: time | None = None  # Eastern
     hours: Hours | None = None
     assume: str = "seen"
+    quiet_below: int = 5  # under this streak, one message a day plus scratches
+    interrupt_from: int | None = None  # from this streak, warnings and results ignore his hours
+    reminders: bool = True
+    results: bool = True
     timezone: ZoneInfo | None = None  # the machine's
     notify: tuple[str, ...] = field(default=(), repr=False)
     chat: str | None = field(default=None, repr=False)
@@ -120,6 +124,16 @@ def _target(value: object) -> int:
     return target
 
 
+def _streak(value: object) -> int:
+    _require(0 <= int(str(value)) <= HIGHEST_STREAK)
+    return int(str(value))
+
+
+def _switch(value: object) -> bool:
+    words = ("false", "true", "off", "on", "no", "yes", "0", "1")
+    return bool(words.index(str(value).lower()) % 2)
+
+
 def _morning(value: object) -> time:
     text = re.sub(r"\s*(eastern|et)$", "", str(value).lower())
     return time(*divmod(minutes_of(text), 60))
@@ -181,6 +195,8 @@ def _one_of(*choices: str) -> _Kind:
     return _Kind(parse, f"one of {', '.join(choices)}")
 
 
+_STREAK = _Kind(_streak, f"a streak from 0 to {HIGHEST_STREAK}")
+_SWITCH = _Kind(_switch, "true or false")
 _ADDRESS = _Kind(_url, "an http:// or https:// address")
 _KEYS = {
     "target": _Kind(_target, f"a whole number from 1 to {HIGHEST_TARGET}"),
@@ -191,6 +207,10 @@ _KEYS = {
     "chat": _Kind(_chat, "an ntfy:// or tgram:// URL"),
     "hours": _Kind(_hours, 'times such as "12:15-12:45 18:00-22:00" or "mon-fri 6pm-10pm"'),
     "assume": _one_of("seen", "always", "never"),
+    "quiet_below": _STREAK,
+    "interrupt_from": _STREAK,
+    "reminders": _SWITCH,
+    "results": _SWITCH,
     "heartbeat_url": _Kind(_whole_url, _ADDRESS.accepts),
     "telegram_url": _ADDRESS,
     "mlb_url": _ADDRESS,

@@ -14,7 +14,7 @@ from picker.baseball import EASTERN, BattingLine
 from picker.cli.main import cli
 from picker.context import open_context
 from picker.daemon.step import step
-from picker.settings import Settings
+from picker.settings import Settings, load_settings, save_settings
 from picker.sources.league import LineupPlayer, SourceError
 from picker.sources.simulated import SimulatedLeague
 from picker.sync.context import Sync
@@ -94,6 +94,7 @@ class Harness:
         """One run, as a new process would make it. Returns the messages that it sent."""
         self.now, before = now or self.now, len(self.sent)
         with self.context() as context:
+            context.run_state.scheduled = True
             step(Sync(context, self.league, past_seasons=2), self._send)
         return [text for _, text in self.sent[before:]]
 
@@ -126,6 +127,11 @@ class Harness:
     def rows(self, query, *values):
         with self.context() as context:
             return [tuple(row) for row in context.db.query(query, *values)]
+
+    def set(self, **settings):
+        """For the runs, and for the commands too."""
+        save_settings(self.settings.config, settings)
+        self.settings = replace(load_settings(self.settings.state), timezone=self.settings.timezone)
 
     def dump(self):
         with closing(sqlite3.connect(self.settings.ledger)) as db:

@@ -1,16 +1,26 @@
+import re
 from dataclasses import replace
 from datetime import time, timedelta
 from zoneinfo import ZoneInfo
 
 import pytest
 
+from picker.app.advise import DayStrategy
+from picker.app.day import DayState
 from picker.app.today import showing_today
-from picker.baseball import GameStatus
-from picker.render.format import time_of_day
+from picker.baseball import EASTERN, GameStatus
+from picker.render.format import surname, time_of_day
 from picker.sources.league import LineupPlayer
 from tests.harness import DAY, HIT, HOUR, MINUTE, NO_HIT, at
 
 TOMORROW = DAY + timedelta(days=1)
+
+
+@pytest.fixture
+def player(player):
+    """He wants every message, however short his streak."""
+    player.set(quiet_below=0, results=False)
+    return player
 
 
 def first_pick(player):
@@ -34,19 +44,21 @@ def test_the_morning_message_waits_for_its_hour_and_is_sent_once(player):
     (message,) = player.run(at("09:00"))
     assert player.run(at("09:00")) == player.run(at("09:20")) == []
     pick = first_pick(player)
-    assert name(player, pick) in message.splitlines()[0]
-    assert f"Enter by {time_of_day(pick.locks_at, ZoneInfo('America/New_York'))}" in message
+    title, first_line, *_ = message.splitlines()
+    assert title.startswith("Pick ") and surname(name(player, pick)) in title
+    assert title.endswith(f" by {time_of_day(pick.locks_at, ZoneInfo('America/New_York'))}")
+    assert re.search(r"\(\w+ [v@] \w+\) \d\d%", first_line)
     assert "Backup: " in message
-    assert message.endswith("Last night: no pick. Streak 0. Streak Saver available.")
-    assert len(message) < 260
+    assert "\nStreak 0. Streak Saver available.\n" in message and "assumed" not in message
+    assert len(message) < 320
 
 
 def test_the_next_morning_tells_the_result_and_how_much_is_assumed(advised):
     picks = advised.picks()
     advised.league.lines = {pick.key: HIT for pick in picks}
     (message,) = advised.run(at("09:00", later=1))
-    assert f"{name(advised, picks[0])} Hit" in message
-    assert f"Streak {len(picks)}, if you entered" in message
+    assert f"{name(advised, picks[0])} 1-for-4" in message
+    assert re.search(rf"If you entered .*, your streak is {len(picks)}\.", message)
 
 
 def test_times_are_in_the_players_zone(player):
@@ -56,7 +68,7 @@ def test_times_are_in_the_players_zone(player):
 
 
 def test_an_early_lock_brings_the_morning_message_forward(player):
-    player.settings = replace(player.settings, morning=time(23))
+    player.set(morning="23:00")
     player.run(at("08:00"))
     for listing in player.league.real.schedule(DAY, DAY):
         player.league.change(listing.game, starts_at=at("14:05"))
@@ -78,7 +90,7 @@ def test_a_scratch_changes_the_advice_with_one_message(advised):
     pick = settled_pick(advised)
     advised.league.scratch(pick)
     (message,) = advised.run(advised.now + MINUTE)
-    assert message.startswith("Change: ")
+    assert message.startswith(("Replace ", "Remove "))
     assert f"{name(advised, pick)} is out of the lineup." in message
     assert pick.key not in [each.key for each in advised.picks()]
     assert advised.run(advised.now + MINUTE) == []
@@ -122,7 +134,11 @@ def test_advice_stays_put_once_there_is_no_time_to_enter_another(advised):
     picks = advised.picks()
     advised.league.scratch(pick)
     (warning,) = advised.run(pick.locks_at - 4 * MINUTE)
-    assert warning.startswith("Check your pick")
+    title, _, *lines = warning.splitlines()
+    assert re.match(r"Re(place|move) ", title) and time_of_day(pick.locks_at, EASTERN) in title
+    with advised.context() as context:
+        best = DayStrategy(DayState(context)).best_open_advice().picks
+    assert best and all(name(advised, each) in "".join(lines) for each in best)
     assert advised.picks() == picks
 
 
@@ -144,8 +160,8 @@ def test_an_entered_pick_is_warned_about_but_never_replaced(advised):
     advised.cli("pick", pick.batter_id, "--game", pick.game_pk)
     advised.league.scratch(pick)
     (message,) = advised.run(advised.now + MINUTE)
-    assert "is out of the lineup" in message and "Your entry stands" in message
-    assert advised.live_until(at("23:00")) == []
+    assert "is out of the lineup" in message and "until you say that you changed it" in message
+    assert not any("out of the lineup" in text for text in advised.live_until(at("23:00")))
     assert [each.key for each in advised.picks()] == [pick.key]
 
 
@@ -193,7 +209,7 @@ def test_a_pause_is_silent_and_pickless_until_it_ends(player):
 def test_without_data_as_the_lock_nears_the_player_is_told_once(advised):
     advised.league.broken.add("everything")
     (message,) = advised.live_until(first_pick(advised).locks_at + HOUR)
-    assert message.startswith("picker cannot get today's data")
+    assert message.startswith("Check the lineup for ") and "cannot get today's data" in message
     assert advised.sent[-1][0] < first_pick(advised).locks_at - HOUR
 
 
@@ -218,7 +234,7 @@ def test_one_recap_ends_the_season_and_spring_needs_no_attention(player):
     assert sum("is over" in text for _, text in player.sent) == 1
     assert player.run(at("09:00", league.opening_day(2041), later=-60)) == []
     (opener,) = player.run(at("09:00", league.opening_day(2041)))
-    assert opener.endswith("Streak 0. Streak Saver available.")
+    assert "Streak 0. Streak Saver available." in opener
 
 
 def test_a_pick_entered_the_night_before_is_warned_about_too(advised):
@@ -238,7 +254,7 @@ def test_a_change_that_today_shows_first_says_so_and_still_reaches_the_phone(adv
     assert "game is postponed." in " ".join(advised.json("today")["warnings"])
     advised.delivering = True
     (message,) = advised.run(at("09:05"))
-    assert message.startswith("Change: ") and "game is postponed" in message
+    assert message.startswith(("Replace ", "Remove ")) and "game is postponed" in message
     assert advised.run(at("09:10")) == []
 
 
@@ -247,10 +263,10 @@ def test_a_rescoring_after_an_early_morning_message_is_told(advised):
     picks = advised.picks()
     advised.league.lines = {pick.key: HIT for pick in picks}
     (morning,) = advised.run(at("07:00", later=1))
-    assert "Hit so far" in morning
+    assert "1-for-4" in morning
     advised.league.lines[picks[0].key] = NO_HIT
     (update,) = advised.run(at("08:00", later=1))
-    assert f"{name(advised, picks[0])} No Hit" in update and "Streak 0" in update
+    assert f"{name(advised, picks[0])} 0-for-4" in update and "your streak is 0" in update
     assert advised.run(at("08:20", later=1)) == []
 
 

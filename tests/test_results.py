@@ -96,7 +96,7 @@ def test_a_month_asleep_grades_the_last_pick_and_invents_no_others(advised, pick
     (message,) = advised.run(at("09:00", later=30))
     assert graded(advised) == ("hit", "late")
     assert [day["date"] for day in advised.json("history")][-2:] == ["2040-04-20", "2040-05-20"]
-    assert "Streak 1." in message
+    assert "Streak 1. " in message
     assert advised.cache_state.missing_games == 0
 
 

@@ -1,17 +1,26 @@
 """Corrections to the record: the streak, a grade, a pause, and taking any of them back."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass
 from datetime import date, timedelta
 
 from picker.app import names
 from picker.app.day import DayState
 from picker.app.odds import Position, get_position
+from picker.baseball import GameStatus
+from picker.contest.clock import DAY
 from picker.contest.grading import Result
+from picker.contest.season import PlayedDay
 from picker.contest.streak import StreakReset
 from picker.context import Context
+from picker.errors import PickerError
+from picker.limits import HIGHEST_STREAK
 from picker.notes import Note, RefusalError, note
+from picker.progress import silent
 from picker.store.ledger import entries
+from picker.store.ledger.games import reading_of
+from picker.sync.live import refresh
 
 LONGEST_PAUSE = timedelta(days=366)
 
@@ -30,12 +39,58 @@ def correcting(context: Context, change: Callable[[], list[Note]]) -> Correction
     return Correction(change(), before, get_position(context))
 
 
-def set_streak(context: Context, streak: int, saver: bool | None = None) -> Correction:
+def set_streak(
+    context: Context, streak: int, saver: bool | None = None, on: date | None = None
+) -> Correction:
+    """The number that MLB's app shows now or, with `on`, the streak before that day's pick."""
+    if not 0 <= streak <= HIGHEST_STREAK:
+        raise RefusalError("streak_out_of_range", most=HIGHEST_STREAK)
+    if on and on > context.today:
+        raise RefusalError("not_played_yet", day=on)
+    if on is None and _awaits_result(context):
+        with suppress(PickerError):  # he can correct his streak offline too
+            refresh(context, silent, always=True)
+
     def change() -> list[Note]:
-        entries.enter_streak(context.db, StreakReset(context.today, streak, saver), context.now())
-        return [note("streak_set", streak=streak, day=context.today)]
+        day = DayState(context, on) if on else _day_in_play(context)
+        played, now = day.played, context.now()
+        if on or not (played and played.picks and _has_result(day, played, streak)):
+            entries.enter_streak(context.db, StreakReset(day.date, streak, saver), now)
+            return [note("streak_set", streak=streak, day=day.date)]
+        if streak != played.after.streak or saver not in (None, played.after.saver):
+            entries.enter_streak(context.db, StreakReset(day.date, streak, saver, True), now)
+            return [note("streak_overrules_result", streak=streak, expected=played.after.streak)]
+        with context.db.writing():
+            reset = StreakReset(day.date, played.before.streak, played.before.saver)
+            entry_id = entries.enter_streak(context.db, reset, now)
+            entries.enter_picks(context.db, day.date, day.picks, now, part_of=entry_id)
+        return [note("streak_agrees", streak=streak, names=[pick.name for pick in played.picks])]
 
     return correcting(context, change)
+
+
+def _awaits_result(context: Context) -> bool:
+    days = (DayState(context, context.today - DAY), DayState(context))
+    return any(day.is_locked and day.played and not day.played.is_decided for day in days)
+
+
+def _day_in_play(context: Context) -> DayState:
+    """Today, unless last night's pick is still playing."""
+    yesterday = DayState(context, context.today - DAY)
+    is_playing = any(
+        yesterday.games[p.game_pk].status == GameStatus.PLAYING for p in yesterday.picks
+    )
+    undecided = yesterday.played and not yesterday.played.is_decided
+    return yesterday if is_playing and undecided else DayState(context)
+
+
+def _has_result(day: DayState, played: PlayedDay, streak: int) -> bool:
+    """Whether the result was out when he typed that streak. A reply can be read hours later."""
+    if not (day.is_locked and played.is_decided):
+        return False
+    readings = [reading_of(day.db, day.date, pick.game_pk) for pick in day.picks]
+    was_read_later = any(each and each.read_at > day.now for each in readings)
+    return not was_read_later or streak != played.before.streak
 
 
 def grade(

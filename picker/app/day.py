@@ -53,6 +53,7 @@ class Batter:
 class Trouble(NamedTuple):
     note: Note
     blocker: str | None = None  # names a trouble that makes the pick useless, to tell it once
+    is_urgent: bool = True  # he must act, or act sooner
 
 
 class DayState:
@@ -112,10 +113,14 @@ class DayState:
         """Whether any advice has been delivered to him."""
         return self._choices.reached_id is not None
 
+    @property
+    def assumed_id(self) -> int | None:
+        return self._choices.assumed_id
+
     @cached_property
     def counted(self) -> Entry | DayAdvice | None:
         """What counts as his pick or pass: his entry, or else the advice that is assumed."""
-        return self.entry or advice_by_id(self.db, self._choices.assumed_id)
+        return self.entry or advice_by_id(self.db, self.assumed_id)
 
     @property
     def picks(self) -> tuple[Pick, ...]:
@@ -124,6 +129,11 @@ class DayState:
     @property
     def is_locked(self) -> bool:
         return self.has_locked(self.picks)
+
+    @property
+    def is_closing(self) -> bool:
+        """Whether his pick locks too soon for other advice to be acted on."""
+        return self.has_locked(self.picks, self.now + TIME_TO_ENTER)
 
     def has_locked(self, picks: Sequence[Pick], at: datetime.datetime | None = None) -> bool:
         return any(self.games[pick.game_pk].is_closed(at or self.now) for pick in picks)
@@ -226,9 +236,11 @@ class DayState:
                 )
             elif starter and pick.pitcher_id not in (None, starter):
                 pitcher = people.name_of(self.db, starter)
-                yield Trouble(note("new_starter", name=name, pitcher=pitcher))
-        if not datetime.timedelta(0) <= game.locks_at - next(iter(names)).locks_at < NOTABLE_DELAY:
-            yield Trouble(note("game_moved", names=list(names.values()), locks_at=game.locks_at))
+                yield Trouble(note("new_starter", name=name, pitcher=pitcher), is_urgent=False)
+        delay = game.locks_at - next(iter(names)).locks_at
+        if (is_earlier := delay < datetime.timedelta(0)) or delay >= NOTABLE_DELAY:
+            moved = note("game_moved", names=list(names.values()), locks_at=game.locks_at)
+            yield Trouble(moved, is_urgent=is_earlier)
 
     def is_unplayable(self, held: Entry | DayAdvice | None) -> bool:
         return any(trouble.blocker for trouble in self.troubles(held))

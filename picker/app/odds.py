@@ -38,11 +38,12 @@ def remaining_days(strategy: DayStrategy) -> RemainingDays:
     day = strategy.day
     after_today = day.season.after(day.date)
     if not strategy.game_days:
+        usual = strategy.availability.as_he_can_play(usual_season())
         scheduled = game_days(day.db, date(day.date.year, 1, 1), date(day.date.year, 12, 31))
         if not scheduled:
-            return RemainingDays(after_today, usual_season(), note("over_usual_season"), True)
+            return RemainingDays(after_today, usual, note("over_usual_season"), True)
         if max(scheduled) < day.date:
-            return RemainingDays(Standing(), usual_season(), note("next_season"), True)
+            return RemainingDays(Standing(), usual, note("next_season"), True)
     in_play = bool(day.is_locked and day.played and not day.played.is_decided)
     days = strategy.game_days if day.can_be_played else strategy.later_days
     has_pick = in_play or (day.can_be_played and day.entry)
@@ -56,9 +57,14 @@ def win_chance(strategy: DayStrategy, target: int) -> float:
     day = strategy.day
     if day.games and not (day.is_locked and day.played and day.played.is_decided):
         if day.entry or day.is_locked:
-            return strategy.adviser(target).win_chance(strategy.as_candidates(day.picks))
+            return strategy.adviser(target, day.standing).win_chance(
+                strategy.as_candidates(day.picks)
+            )
         if (candidates := strategy.candidates(day.now)) and not day.is_paused:
-            return strategy.adviser(target).advise(list(candidates.values()), day.now).win_chance
+            adviser = strategy.adviser(target, day.standing)
+            return adviser.advise(
+                [*candidates.values()], day.now, None, strategy.windows
+            ).win_chance
     remaining, past_forecasts = remaining_days(strategy), day.context.forecast_summary.record
     return Outlook.solve(target, remaining.days, past_forecasts).chance(remaining.standing)
 
@@ -77,6 +83,7 @@ class Position:
     basis: Note
     pauses: list[tuple[date, date]]  # the first and last day of each that is not over
     advice_changed: bool  # from the advice that is assumed
+    certain: bool  # whether the streak rests on no assumed pick
 
 
 def get_position(context: Context) -> Position:
@@ -104,6 +111,7 @@ def position_of(strategy: DayStrategy) -> Position:
         remaining.basis,
         list(zip(firsts, sorted(each for each in paused if each + DAY not in paused), strict=True)),
         advice is not None and not same_batters(advice.picks, day.picks),
+        standing.certain,
     )
 
 
@@ -141,7 +149,8 @@ def get_odds(context: Context, targets: Sequence[int] = (), what_if: Scenario = 
         standing = replace(standing, saver=what_if.saver)
     if what_if.days is not None:
         usual_calendar = usual_calendar or what_if.days > len(days)
-        days = usual_season(what_if.days) if usual_calendar else days[len(days) - what_if.days :]
+        usual = strategy.availability.as_he_can_play(usual_season(what_if.days))
+        days = usual if usual_calendar else days[len(days) - what_if.days :]
     past_forecasts = context.forecast_summary.record
 
     def outlook(target: int, calendar: Sequence[GameDay]) -> Outlook:

@@ -11,7 +11,7 @@ from picker.app.odds import Position, position_of
 from picker.context import Context
 from picker.notes import Note, RefusalError, note
 from picker.progress import Progress, silent
-from picker.store.ledger.advice import Pick, same_batters
+from picker.store.ledger.advice import Pick, advice_by_id, same_batters
 from picker.store.ledger.entries import enter_picks
 from picker.store.ledger.games import Game
 from picker.store.ledger.people import name_of
@@ -47,10 +47,23 @@ def pick(
         return record(day, _named(day, batters, game_pks))
     if game_pks:
         raise RefusalError("game_needs_batter")
-    advice = day.last_advice or (DayStrategy(day).advice() if day.date == context.today else None)
+    advice = day.last_advice or (DayStrategy(day).advice() if day.date >= context.today else None)
     if advice is None:
         raise RefusalError("nothing_to_confirm", day=day.date)
     return record(day, advice.picks)
+
+
+def pick_advice(context: Context, advice_id: int, on: date) -> RecordedPick:
+    """Record the picks of the advice that a button came with, whatever has been advised since."""
+    advice, day = advice_by_id(context.db, advice_id), DayState(context, on)
+    if advice is None or advice.date != on:
+        raise RefusalError("nothing_to_confirm", day=on)
+    view = record(day, advice.picks)
+    if on < context.today:
+        view.notes.insert(0, note("advice_of_earlier_day", day=on))
+    elif day.last_advice and not same_batters(day.last_advice.picks, advice.picks):
+        view.notes.insert(0, note("advice_since_replaced"))
+    return view
 
 
 def pass_day(context: Context, on: date | None = None, progress: Progress = silent) -> RecordedPick:
@@ -98,16 +111,14 @@ def record(before: DayState, picks: Sequence[Pick]) -> RecordedPick:
     """Enter the picks, and compare them with the advice."""
     context, replaced = before.context, before.picks
     enter_picks(context.db, before.date, picks, before.now)
-    strategy = DayStrategy(DayState(context))
-    is_today = before.date == strategy.day.date
-    day = strategy.day if is_today else DayState(context, before.date)
-    advice = (strategy.advice() if is_today else None) or day.last_advice
+    strategy = DayStrategy(DayState(context, before.date))
+    day, is_today, is_past = strategy.day, before.date == context.today, before.date < context.today
+    advice = (None if is_past else strategy.advice()) or day.last_advice
     advised = advice.picks if advice and not same_batters(advice.picks, picks) else None
     goal = yours = ours = None
-    if is_today and day.forecasts:
-        adviser = strategy.adviser()
-        goal, yours = adviser.goal, adviser.value(strategy.as_candidates(picks))
-        ours = None if advised is None else adviser.value(strategy.as_candidates(advised))
+    if day.forecasts and not is_past:
+        goal, yours = strategy.adviser().goal, strategy.value_of(picks)
+        ours = None if advised is None else strategy.value_of(advised)
     graded = zip(day.batters_of(picks), day.played.results if day.played else (), strict=False)
     return RecordedPick(
         day.date,
@@ -117,7 +128,7 @@ def record(before: DayState, picks: Sequence[Pick]) -> RecordedPick:
         yours,
         ours,
         list(_notes(day, picks, replaced if is_today else picks)),
-        position_of(strategy),
+        position_of(strategy if is_today else DayStrategy(DayState(context))),
     )
 
 
@@ -127,6 +138,8 @@ def _notes(day: DayState, picks: Sequence[Pick], replaced: Sequence[Pick]) -> It
             yield note("pick_is_void", name=batter.name, status=game.status)
         elif missing := day.absence(game.game_pk, batter.batter_id):
             yield note("may_pinch_hit", absence=note(missing, name=batter.name))
+    if (days := (day.date - day.context.today).days) > 0 and picks:
+        yield note("priced_days_ahead" if day.forecasts else "too_far_to_price", days=days)
     for reset in day.season.resets:
         if day.date < reset.date or (day.date == reset.date and reset.after_result):
             yield note("streak_was_set_later", day=reset.date)

@@ -9,8 +9,9 @@ from picker.app.advise import DayStrategy
 from picker.app.day import TIME_TO_ENTER, Batter, DayState
 from picker.app.lookup import find_teams
 from picker.app.odds import win_chance
+from picker.baseball import BattingLine
 from picker.contest.clock import DAY
-from picker.contest.streak import ACTIONS
+from picker.contest.streak import ACTIONS, Standing
 from picker.context import Context
 from picker.notes import Note, RefusalError, note
 from picker.progress import Progress, silent
@@ -23,7 +24,11 @@ from picker.store.ledger.advice import (
     save_advice,
 )
 from picker.store.ledger.games import game_days
+from picker.store.ledger.lines import lines_so_far
+from picker.store.ledger.messages import save_question
 from picker.sync.live import refresh
+
+MOST_DAYS_AHEAD = 7
 
 
 @dataclass(frozen=True)
@@ -44,6 +49,12 @@ class Today:
     target: int
     simulated: bool
     reason: Note
+    certain: bool = True  # whether the streak rests on no assumed pick
+    advised_for: int | None = None  # the streak that the advice is for, if not `streak`
+    question: list[Standing] = field(default_factory=list)  # he is asked which of these he has
+    days_ahead: int = 0
+    advice_id: int | None = None
+    lines_so_far: dict[str, BattingLine] = field(default_factory=dict)  # by name, in mid-game
     action: str | None = None
     picks: list[Batter] = field(default_factory=list)
     locked: bool = False
@@ -78,16 +89,21 @@ def showing_today(
     refresh(context, progress, for_advice=date is None)
     strategy = DayStrategy(DayState(context, date))
     day, wanted = strategy.day, find_teams(context, teams)
-    advice = strategy.advice(interactive=True) if day.date == context.today else None
-    view, reach = view_of(strategy, advice), reach_when_seen(context)
+    if day.date > context.today + DAY * MOST_DAYS_AHEAD:
+        raise RefusalError("day_too_far_ahead", day=day.date)
+    advice = strategy.advice(interactive=True) if day.date >= context.today else None
+    stored = save_advice(context.db, advice) if advice and day.date == context.today else None
+    view, reach = view_of(strategy, stored or advice), reach_when_seen(context)
     view.candidates = [b for b in view.candidates if not teams or b.team in wanted][:count]
-    if advice and reach == Reach.ASSUMED and not day.entry:
-        view.counted = Counted(False, ACTIONS[len(advice.picks)], view.picks)
+    if stored and reach == Reach.ASSUMED and not day.entry:
+        view.counted = Counted(False, ACTIONS[len(stored.picks)], view.picks)
 
     def mark_seen() -> None:
-        if advice:
+        if stored:
             with context.db.writing():
-                mark_reach(context.db, save_advice(context.db, advice), reach, day.now)
+                mark_reach(context.db, stored, reach, day.now)
+                if strategy.question_day:
+                    save_question(context.db, strategy.question_day, day.now)
 
     try:
         yield view
@@ -105,15 +121,14 @@ def get_today(context: Context) -> Today:
 
 def view_of(strategy: DayStrategy, advice: DayAdvice | None) -> Today:
     day, context = strategy.day, strategy.day.context
-    if day.date > context.today:
-        raise RefusalError("day_to_come", day=day.date)
     is_today, before = day.date == context.today, day.standing
     standing = (before.streak, before.assumed, before.saver)
     view = Today(day.date, *standing, context.settings.target, context.is_simulated, note("paused"))
+    view.certain, view.days_ahead = before.certain, max((day.date - context.today).days, 0)
     view.candidates = [
         batter
         for batter in day.batters.values()
-        if day.games[batter.game_pk].is_open(day.now) or not is_today
+        if day.games[batter.game_pk].is_open(day.now) or day.date < context.today
     ]
     if day.played:
         graded = zip(day.batters_of(day.picks), day.played.results, strict=False)
@@ -121,7 +136,8 @@ def view_of(strategy: DayStrategy, advice: DayAdvice | None) -> Today:
         view.counted = Counted(day.played.confirmed, day.played.action, picks)
     if advice:
         _add_advice(view, day, advice)
-        view.advised = True
+        view.advised, view.advice_id = True, advice.advice_id or None
+        _add_doubt(view, strategy)
     elif day.picks or any(game.is_offered for game in day.games.values()):
         _add_what_stands(view, day)
     else:
@@ -129,9 +145,24 @@ def view_of(strategy: DayStrategy, advice: DayAdvice | None) -> Today:
     if is_today:
         view.missing_games = context.cache_state.missing_games
         view.warnings = _warnings(day, advice)
+        lines = lines_so_far(day.db, day.date) if day.is_locked else {}
+        view.lines_so_far = {
+            pick.name: lines[pick.game_pk, pick.batter_id]
+            for pick in view.picks
+            if pick.result == "pending" and (pick.game_pk, pick.batter_id) in lines
+        }
         if view.win_chance is None:
             view.win_chance = win_chance(strategy, view.target)
     return view
+
+
+def _add_doubt(view: Today, strategy: DayStrategy) -> None:
+    assumed = strategy.day.standing
+    if strategy.standing.streak != assumed.streak:
+        view.advised_for = strategy.standing.streak
+    if strategy.question_day and not view.days_ahead:
+        others = [each for each in strategy.doubt.possible if each != assumed][-2:]
+        view.question = sorted([assumed, *others], key=lambda each: (each.streak, each.saver))
 
 
 def _warnings(day: DayState, advice: DayAdvice | None) -> list[Note]:
@@ -166,7 +197,9 @@ def _add_what_stands(view: Today, day: DayState) -> None:
     elif is_past:
         view.reason = note("no_advice_that_day")
     elif day.picks:
-        view.reason = note("pick_locked" if view.locked else "pick_about_to_lock")
+        view.reason = note(
+            "pick_locked" if view.locked else "pick_locks", at=day.lock_of(day.picks)
+        )
     else:
         view.reason = note("no_forecasts_yet" if games_left else "no_game_left")
     view.action, view.picks = ACTIONS[len(day.picks)], view.counted.picks if view.counted else []
@@ -176,7 +209,7 @@ def _add_next_game_day(view: Today, day: DayState) -> None:
     state = day.context.run_state
     later = game_days(day.db, day.date + DAY, datetime.date(day.date.year, 12, 31))
     view.next_game_day = min(later, default=state.next_opening_day)
-    if day.date < day.context.today:
+    if day.date != day.context.today:
         view.reason = note("no_games_that_day")
     elif view.next_game_day:
         view.reason = note("play_resumes", day=view.next_game_day)

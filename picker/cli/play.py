@@ -17,11 +17,15 @@ from picker.cli.options import (
     typed_date,
 )
 from picker.limits import HIGHEST_STREAK
+lazy from picker.app import avoid as avoiding
 lazy from picker.app import corrections, picks
+lazy from picker.app.hours import change_hours, get_hours
 lazy from picker.app.odds import get_position
 lazy from picker.contest.grading import Result
 lazy from picker.context import Context
+lazy from picker.render.avoid import avoided_lines
 lazy from picker.render.entries import correction_lines, position_lines, recorded_pick_lines
+lazy from picker.render.hours import hours_lines
 lazy from picker.render.json import correction_data, recorded_pick_data
 lazy from picker.render.terminal import progress_bar
 
@@ -80,7 +84,7 @@ def pass_(day: date | None, as_json: bool) -> None:
 @click.command()
 @json_option
 def undo(as_json: bool) -> None:
-    """Take back your last pick, pass, grade, streak or pause.
+    """Take back your last pick, pass or correction.
 
     Example: picker undo
     """
@@ -107,13 +111,16 @@ def streak(ctx: click.Context, as_json: bool) -> None:
 @streak.command("set")
 @click.argument("length", type=Number(0, HIGHEST_STREAK), metavar="N")
 @saver_option
+@click.option(
+    "--date", "day", type=typed_date, metavar="DATE", help="As it stood before that day's pick."
+)
 @json_option
-def set_streak(length: int, saver: bool | None, as_json: bool) -> None:
-    """Set the streak as it stood before today's pick.
+def set_streak(length: int, saver: bool | None, day: date | None, as_json: bool) -> None:
+    """Set the streak to the number that MLB's app shows.
 
     Example: picker streak set 12 --saver used
     """
-    correct(as_json, lambda opened: corrections.set_streak(opened, length, saver))
+    correct(as_json, lambda opened: corrections.set_streak(opened, length, saver, day))
 
 
 @click.command()
@@ -150,4 +157,48 @@ def pause(until: date | None, first: date | None, cancel: bool, as_json: bool) -
         correct(as_json, lambda opened: corrections.end_pause(opened, first))
 
 
-COMMANDS: list[click.Command] = [pick, pass_, undo, streak, grade, pause]
+@click.command()
+@click.argument("name", nargs=-1, metavar="[BATTER|TEAM]")
+@click.option(
+    "--until", type=typed_date, metavar="DATE", help="The last day.  [default: the season's]"
+)
+@click.option("--lift", is_flag=True, help="Stop avoiding him or them.")
+@json_option
+def avoid(name: tuple[str, ...], until: date | None, lift: bool, as_json: bool) -> None:
+    """Keep a batter or team out of the advice, or list who is.
+
+    Example: picker avoid rockies --until tomorrow
+    """
+    text = " ".join(name)
+    if (lift and until) or (not text and (lift or until)):
+        raise click.UsageError("Give a batter or team, with either --until or --lift")
+    if lift:
+        correct(as_json, lambda opened: avoiding.lift(opened, text))
+    elif text:
+        correct(as_json, lambda opened: avoiding.avoid(opened, text, until))
+    else:
+        with context(read_only=True) as opened:
+            view = avoiding.get_avoided(opened)
+        print_json(view) if as_json else print_lines(avoided_lines(view))
+
+
+@click.command()
+@click.argument("words", nargs=-1, metavar="[busy|free|set ...]")
+@json_option
+def hours(words: tuple[str, ...], as_json: bool) -> None:
+    """Show what your hours keep of the odds, or change them.
+
+    `busy tonight`, `free today` and `12:00-13:00 tomorrow` change one day.
+    `set 12:15-12:45 18:00-22:00` changes your usual hours.
+
+    Example: picker hours busy tonight
+    """
+    if words:
+        correct(as_json, lambda opened: change_hours(opened, words))
+        return
+    with context(read_only=True) as opened:
+        view, zone = get_hours(opened), opened.settings.timezone
+    print_json(view, zone) if as_json else print_lines(hours_lines(view, zone))
+
+
+COMMANDS: list[click.Command] = [pick, pass_, undo, streak, grade, pause, avoid, hours]

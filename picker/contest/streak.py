@@ -1,7 +1,7 @@
 """The streak and the saver, as a fold over each day's results."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from datetime import date
 from typing import NamedTuple
 
@@ -19,18 +19,23 @@ class Standing:
     saver: bool = True  # not yet spent
     best: int = 0
     assumed: int = 0  # hits in the streak from picks that the player never confirmed
+    # False if the streak rests on any pick that he never confirmed, even a miss.
+    certain: bool = field(default=True, compare=False)
 
     def after(self, results: Iterable[Result], confirmed: bool = True) -> Standing:
         """A pending pick holds the whole day back, unless its partner has already missed."""
         day = list(results)
         if Result.NO_HIT in day:
-            saved = self.saver and self.streak in SAVER_RANGE
-            return replace(self, saver=False) if saved else replace(self, streak=0, assumed=0)
+            if self.saver and self.streak in SAVER_RANGE:
+                return replace(self, saver=False, certain=self.certain and confirmed)
+            certain = confirmed or (self.certain and not self.streak)
+            return replace(self, streak=0, assumed=0, certain=certain)
         if Result.PENDING in day:
             return self
         hits = day.count(Result.HIT)
         streak, assumed = self.streak + hits, self.assumed + (0 if confirmed else hits)
-        return Standing(streak, self.saver, max(self.best, streak), assumed)
+        certain = self.certain and (confirmed or not hits)
+        return Standing(streak, self.saver, max(self.best, streak), assumed, certain)
 
 
 class Played(NamedTuple):

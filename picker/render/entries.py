@@ -11,7 +11,8 @@ from picker.render.reasons import goal_news
 
 
 def streak_line(now: Position) -> str:
-    return f"{fmt.streak_sentence(now.streak, now.assumed, now.saver)} Best this season {now.best}."
+    streak = fmt.streak_sentence(now.streak, now.assumed, now.saver, now.certain)
+    return f"{streak} Best this season {now.best}."
 
 
 def position_lines(now: Position, before: Position | None = None) -> list[str]:

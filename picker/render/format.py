@@ -14,6 +14,7 @@ RESULTS: dict[Result, str] = {
     Result.PASS: "Pass",
     Result.PENDING: "pending",
 }
+_SUFFIXES = ("Jr.", "Sr.", "II", "III", "IV")
 _EXTRAS = {
     "home_runs": "HR",
     "walks": "BB",
@@ -72,10 +73,16 @@ def odds(chance: float, beside: float = 1.0) -> str:
     return f"1 in {float(f'{1 / chance:.3g}'):,.0f}"
 
 
-def streak_sentence(streak: int, assumed: int, saver: bool) -> str:
-    unconfirmed = f", if you entered the {count(assumed, 'pick')} that picker assumed"
-    saver_state = "available" if saver else "used"
-    return f"Streak {streak}{unconfirmed if assumed else ''}. Streak Saver {saver_state}."
+def streak_sentence(streak: int, assumed: int, saver: bool, certain: bool = True) -> str:
+    picks = f"the {count(assumed, 'pick')}" if assumed else "the picks"
+    condition = f", if you entered {picks} that picker assumed" if assumed or not certain else ""
+    return f"Streak {streak}{condition}. Streak Saver {'available' if saver else 'used'}."
+
+
+def surname(name: str) -> str:
+    """Witt for Bobby Witt Jr., and De La Cruz for Elly De La Cruz."""
+    first, *rest = [word for word in name.split() if word not in _SUFFIXES] or [name]
+    return " ".join(word for word in rest if not word.endswith(".")) or first
 
 
 def name_with_game(batter: Batter) -> str:

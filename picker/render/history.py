@@ -48,9 +48,10 @@ def _luck(view: PickHistory) -> list[str]:
 
 def summary(view: PickHistory) -> list[str]:
     final, passed = view.season.final, fmt.count(view.days_passed, "day")
+    streak = fmt.streak_sentence(final.streak, final.assumed, final.saver, final.certain)
     lines = [
         f"In {view.season.year} your picks went {_went(view.tally)}, and you passed on {passed}.",
-        f"{fmt.streak_sentence(final.streak, final.assumed, final.saver)} Best {final.best}.",
+        f"{streak} Best {final.best}.",
         *_luck(view),
     ]
     if view.own_days:

@@ -21,6 +21,7 @@ _KEYS = {
     "source": "record",
     "calibration_shift": "correction",
     "groups": None,
+    "advice_id": None,
 }
 
 

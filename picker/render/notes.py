@@ -14,7 +14,12 @@ lazy from picker.render.reasons import reason_text
 lazy from picker.strategy.advice import Reason
 
 _KEEP_RUNNING = "`picker service install` keeps picker running."
-_ENTRY_KINDS = {"streak": "streak correction", "hours": "change of hours", "target": "new target"}
+_ENTRY_KINDS = {
+    "streak": "streak correction",
+    "avoid": "`avoid`",
+    "hours": "change of hours",
+    "target": "new target",
+}
 
 
 def _old_data(games: int, seasons: Sequence[int]) -> str:
@@ -40,6 +45,11 @@ def _odds_basis(chance: float | None, has_forecasts: bool, usual_calendar: bool,
     return f"Worked out {{days}}, for the best play, from {basis}."
 
 
+def _expected_wait(days: float, **_: Any) -> str:
+    wait = fmt.count(round(days), "day")
+    return f"Expect to wait about {wait} for a pick; one is more likely than not by {{day:day}}."
+
+
 def _drift(gap: float, **_: Any) -> str:
     return (
         f"Drift: the chances given for the {{group}} ran {100 * abs(gap):.1f} points too "
@@ -57,7 +67,7 @@ SENTENCES: dict[str, str | Callable[..., str]] = {
     "advice_was": "The advice was {names:picks}. {reason}",
     "as_it_stood": "The reason is as it was given. The batters' chances are those at each lock.",
     "pick_locked": "Your pick has locked.",
-    "pick_about_to_lock": "Your pick is about to lock.",
+    "pick_locks": "Your pick locks at {at:time}.",
     "no_forecasts_yet": "There are no forecasts yet.",
     "no_game_left": "No game is left to pick.",
     "no_games_that_day": "No games are known on that day.",
@@ -69,6 +79,9 @@ SENTENCES: dict[str, str | Callable[..., str]] = {
     "left_out_of_streak": "The pick of {day:day} has no result yet, so the streak leaves it out.",
     "calibration_shift": _calibration_shift,
     "advice_changed": "The advice has changed from {names:picks}.",
+    "supposes_a_hit": "That supposes that your pick of {day:day} hits.",
+    "expected_wait": _expected_wait,
+    "avoiding_costs_today": "What you avoid costs {cost:.1%} of your chance of {goal} today.",
     # Trouble with a pick
     "game_off": "{names:and}'s game is {status}.",
     "game_in_doubt": "{names:and}'s game is in doubt: MLB no longer lists it.",
@@ -84,6 +97,27 @@ SENTENCES: dict[str, str | Callable[..., str]] = {
     "already_locked": "That pick has locked, so it counts only if you entered it in time.",
     "replaces_locked": "This replaces {names:picks}, which had locked. If wrong: `picker undo`.",
     "streak_set": "Your streak is set to {streak}, before the pick of {day:day}.",
+    "streak_agrees": "{streak} agrees with the result, so your pick of {names:picks} is confirmed.",
+    "streak_overrules_result": (
+        "Your streak is set to {streak}, after today's result. picker had {expected}, and today's "
+        "pick no longer moves it. If MLB's app had not yet counted today: `picker undo`."
+    ),
+    "advice_of_earlier_day": "That button was for {day:day}, so the pick is recorded for that day.",
+    "advice_since_replaced": "That advice has since been replaced, but the pick is recorded.",
+    "priced_days_ahead": "This is before lineups, so the chance may move by a point or two.",
+    "too_far_to_price": "picker gives chances only for the coming week.",
+    "avoiding": "picker will keep {name} out of the advice for the rest of the season.",
+    "avoiding_until": "picker will keep {name} out of the advice through {day:day}.",
+    "avoid_cost": (
+        "That costs {today:.1%} of your chance of {goal} today, and about {later:.1%} on later "
+        "days, judging by past seasons."
+    ),
+    "avoid_lifted": "picker may advise {name} again.",
+    "hours_changed": "Your hours on {day:day} are now {hours}.",
+    "hours_none": "You have no hours on {day:day}, so no message will come then.",
+    "hours_set": "Your hours are now {hours}.",
+    "hours_overridden": "Saved {hours}, but the variable PICKER_HOURS wins while it is set.",
+    "last_look_today": "No more messages will come today. For the best pick now: `picker today`.",
     "graded": "{name} on {day:day} is now a {result:result}.",
     "pause_set": "No advice from {first:day} through {until:day}.",
     "pick_still_counts": "Today's pick still counts. If you did not enter it: `picker pass`.",

@@ -40,7 +40,7 @@ def _fits_both_picks(picks: Sequence[Any], **_: Any) -> str:
 REFUSALS: dict[str, str | Callable[..., str]] = {
     # Dates and teams
     "not_a_date": "{text:typed} is not a date such as 2024-06-01 or yesterday.",
-    "day_to_come": "{day} has not come yet. picker forecasts each day on its morning.",
+    "day_too_far_ahead": "{day} has not come yet, and picker looks only a week ahead.",
     "not_played_yet": "{day} has not been played yet.",
     "no_games_on": "There are no games on {day}. For another day, add --date.",
     "no_schedule_for": "No schedule is stored for {day}. For another day, add --date.",
@@ -80,6 +80,15 @@ REFUSALS: dict[str, str | Callable[..., str]] = {
     "fits_both_picks": _fits_both_picks,
     "pause_runs_forward": "A pause runs forward from {day}. Check the dates.",
     "pause_too_long": "A pause can end a year from today at most. Check the date.",
+    "streak_out_of_range": "A streak is a whole number from 0 to {most}.",
+    "avoid_runs_forward": "Give --until a day from {day} on.",
+    "not_avoided": "You are not avoiding {name}. `picker avoid` lists who is.",
+    "no_batter_or_team": "No batter or team matches {text:typed}.",
+    "shared_team": "{text:typed} could be {teams:or}. Type the abbreviation.",
+    "hours_for_one_day": "Name one day, from today on, as in `picker hours busy tomorrow`.",
+    "hours_not_understood": (
+        "{text:typed} is not a change of hours, such as `busy tonight` or `12:00-13:00 tomorrow`."
+    ),
     "no_pause": "There is no pause to cancel.",
     "nothing_to_undo": "There is nothing to undo: you have entered nothing yet.",
     "not_a_web_page": "{path} exists and is not a web page. Give --out a name ending in .html.",

@@ -25,7 +25,7 @@ def headline(view: Today) -> str:
 
 def status_line(view: Today) -> str:
     day = f"{fmt.day_name(view.date)}, {view.date.year}{' (simulated)' * view.simulated}"
-    streak = fmt.streak_sentence(view.streak, view.assumed, view.saver)
+    streak = fmt.streak_sentence(view.streak, view.assumed, view.saver, view.certain)
     return f"{day}. {streak} Target {view.target}."
 
 
@@ -34,21 +34,46 @@ def details(view: Today, zone: tzinfo | None) -> list[str]:
     if view.action is None:
         return []
     lines = [sentence_of(view.reason, zone) + " It is a close call." * view.close_call]
+    lines += [
+        f"{name} so far: {fmt.line_text(line) if line.plate_appearances else 'has not batted'}."
+        for name, line in view.lines_so_far.items()
+    ]
     if view.picks and view.advised:
         lock = fmt.time_of_day(min(pick.locks_at for pick in view.picks), zone)
         backup = f" Backup: {fmt.picks_text([view.backup])}." if view.backup else ""
         lines.append(f"Enter it by {lock}.{backup}")
-    if view.wait_until:
+    if view.wait_until and not view.days_ahead:
         lines.append(f"Look again at {fmt.time_of_day(view.wait_until, zone)}, for lineups.")
     if least := min(filter(None, view.alternatives.values()), default=None):
         each = (f"{action} {fmt.odds(p, least)}" for action, p in view.alternatives.items())
         lines.append(f"Chance of {view.goal}: {', '.join(each)}.")
     elif view.win_chance and not view.alternatives:
         lines.append(f"Chance of {view.target}: {fmt.odds(view.win_chance)}.")
-    return [*lines, *filter(None, [what_counts(view)])]
+    return [*lines, *filter(None, [what_counts(view)]), *doubt_lines(view)]
+
+
+def doubt_lines(view: Today, with_question: bool = True) -> list[str]:
+    lines = []
+    if view.question and with_question:
+        streaks = [*dict.fromkeys(each.streak for each in view.question)]
+        ask = "Say what MLB's app shows: `picker streak set N`."
+        if streaks[1:]:
+            lines.append(f"Your streak could be {fmt.listed(streaks, 'or')}. {ask}")
+        else:
+            lines.append(
+                "You may still have the Streak Saver. If so: `picker streak set "
+                f"{view.streak} --saver unused`."
+            )
+    if view.advised_for is not None and view.days_ahead:
+        lines.append(f"This advice is for a streak of {view.advised_for}.")
+    elif view.advised_for is not None:
+        lines.append(f"Until you say otherwise, the advice is for a streak of {view.advised_for}.")
+    return lines
 
 
 def what_counts(view: Today) -> str:
+    if view.days_ahead and view.advised and not (view.counted and view.counted.confirmed):
+        return f"Lineups may change this. If you enter it: `picker pick --date {view.date}`."
     if view.counted is None:
         return "Nothing counts as your pick yet. `picker pick` records this one." * view.advised
     names = " + ".join(map(fmt.name_with_game, view.counted.picks)) or "a pass"

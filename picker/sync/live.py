@@ -44,8 +44,6 @@ def first_problem(context: Context) -> str | None:
 
 def _is_fresh(context: Context) -> bool:
     state, now = context.run_state, context.now()
-    if context.is_simulated:
-        return True
     if state.week_read != context.today or state.problems or stale_days(context.db, state, now):
         return False
     if not games_on(context.db, context.today):
@@ -55,7 +53,7 @@ def _is_fresh(context: Context) -> bool:
     return timedelta(0) <= now - state.slate_read_at < FRESH_FOR
 
 
-def _update_if_stale(context: Context, progress: Progress) -> str | None:
+def _update_if_stale(context: Context, progress: Progress, always: bool) -> str | None:
     """Returns what went wrong, if anything."""
     state = context.settings.state
     if context.db.is_read_only:
@@ -63,25 +61,27 @@ def _update_if_stale(context: Context, progress: Progress) -> str | None:
     try:
         with run_lock(state) as alone:
             context.reload_state()
-            if alone and not _is_fresh(context):
+            if alone and (always or not _is_fresh(context)):
                 with logging_to_file(context.settings), live_sync(context, progress) as sync:
                     try:
                         update(sync, SHORT_CATCH_UP_SECONDS, off_season=False)
                     finally:
                         context.save_state()
     except LostTurnError:
-        return _update_if_stale(context, progress)
+        return _update_if_stale(context, progress, always)
     return first_problem(context) if alone else "Another run is still catching up."
 
 
-def refresh(context: Context, progress: Progress, for_advice: bool = False) -> None:
+def refresh(
+    context: Context, progress: Progress, for_advice: bool = False, always: bool = False
+) -> None:
     """Bring stale data up to date for a player who is waiting. Sends nothing.
 
     A failure is an error if it leaves nothing to go on, and otherwise a warning.
     """
-    if _is_fresh(context):
+    if context.is_simulated or (_is_fresh(context) and not always):
         return
-    problem = _update_if_stale(context, progress)
+    problem = _update_if_stale(context, progress, always)
     if problem is None:
         return
     db, today = context.db, context.today

@@ -12,6 +12,7 @@ from picker.store.ledger.games import games_on
 from picker.sync import projections, results, schedule, seasons, slate
 from picker.sync.context import Sync, log
 from picker.sync.learning import learn
+from picker.sync.lines import read_lines_so_far
 
 SHORT_CATCH_UP_SECONDS = 30.0
 ADVICE_LEAD = timedelta(minutes=30)  # a catch-up gives way to advice this long before a lock
@@ -49,6 +50,7 @@ def _update(sync: Sync, time_budget: float | None, off_season: bool) -> bool:
     cut_short = _catch_up(sync, time_budget, backfill=in_season and ready)
     forecaster = learn(sync) if ready and (in_season or off_season) else None
     listings = _read_today(sync, forecaster) if games_on(context.db, context.today) else []
+    read_lines_so_far(sync)
     if forecaster and not cut_short:
         projections.project(sync, forecaster, listings)
     return cut_short

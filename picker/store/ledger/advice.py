@@ -119,6 +119,11 @@ def latest_advice(db: Ledger, day: date) -> DayAdvice | None:
     return advice_by_id(db, db.value("SELECT max(advice_id) FROM advice WHERE date = ?", day))
 
 
+def advice_as_of(db: Ledger, day: date, moment: datetime) -> DayAdvice | None:
+    query = "SELECT max(advice_id) FROM advice WHERE date = ? AND made_at <= ?"
+    return advice_by_id(db, db.value(query, day, moment))
+
+
 def mark_reach(db: Ledger, advice: DayAdvice, reach: Reach, now: datetime) -> None:
     """A stage that the advice has already reached keeps its first time."""
     stamps = _STAMPS[:reach]

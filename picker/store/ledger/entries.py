@@ -19,6 +19,16 @@ class Entry(NamedTuple):
     value: str | None
 
 
+class Avoided(NamedTuple):
+    """A batter or a team."""
+
+    batter_id: int | None
+    team_id: int | None
+
+
+LIFTED = "lifted"  # the `value` of an entry that ends an avoidance
+
+
 def add_entry(db: Ledger, kind: str, day: date, now: datetime, **details: object) -> int:
     return db.insert("entries", {"kind": kind, "date": day, "made_at": now, **details})
 
@@ -53,6 +63,22 @@ def entry_by_id(db: Ledger, entry_id: int | None) -> Entry | None:
     when = date.fromisoformat(day), datetime.fromisoformat(made_at)
     picks = picks_of(db, "entry_id", entry_id)
     return Entry(kind, until and date.fromisoformat(until), *when, picks, value)
+
+
+def entries_of_kind(db: Ledger, kind: str) -> list[Entry]:
+    query = "SELECT entry_id FROM entries WHERE kind = ? AND undone_at IS NULL ORDER BY entry_id"
+    return [entry for (each,) in db.query(query, kind) if (entry := entry_by_id(db, each))]
+
+
+def avoided_on(db: Ledger, day: date) -> dict[Avoided, date]:
+    """Each with the last day on which to avoid him or them. The latest entry for each holds."""
+    query = """SELECT batter_id, team_id, until, max(entry_id) FROM entries
+               WHERE kind = 'avoid' AND undone_at IS NULL AND date <= ? GROUP BY 1, 2"""
+    return {
+        Avoided(batter, team): date.fromisoformat(until)
+        for batter, team, until, _ in db.query(query, day)
+        if until and until >= str(day)
+    }
 
 
 def undo_last(db: Ledger, now: datetime) -> Entry | None:

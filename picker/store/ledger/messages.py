@@ -60,3 +60,26 @@ def as_last_told(db: Ledger, day: date, picks: Sequence[Pick], since: datetime) 
         for game, batter, pitcher, locks_at in db.query(query, day, since)
     }
     return [pick._replace(**told.get(pick.key, {})) for pick in picks]
+
+
+def last_sent_on(db: Ledger, topic: str) -> date | None:
+    day = db.value("SELECT max(date) FROM messages WHERE topic = ? AND sent_at IS NOT NULL", topic)
+    return date.fromisoformat(day) if day else None
+
+
+def last_sent_at(db: Ledger, day: date) -> datetime | None:
+    """When a message last carried advice for that day."""
+    query = "SELECT max(sent_at) FROM messages WHERE date = ? AND advice_id IS NOT NULL"
+    return datetime.fromisoformat(sent_at) if (sent_at := db.value(query, day)) else None
+
+
+def save_question(db: Ledger, day: date, now: datetime) -> None:
+    db.execute("INSERT OR IGNORE INTO questions VALUES (?, ?)", day, now)
+
+
+def question_days(db: Ledger, through: date) -> list[date]:
+    """Those of that day's season on which the player was asked for his streak, oldest first."""
+    query = "SELECT date FROM questions WHERE date BETWEEN ? AND ? ORDER BY date"
+    return [
+        date.fromisoformat(day) for (day,) in db.query(query, date(through.year, 1, 1), through)
+    ]

@@ -60,3 +60,10 @@ def players(db: Ledger, ids: Collection[int]) -> dict[int, Player]:
 
 def name_of(db: Ledger, player: int) -> str:
     return db.value("SELECT name FROM players WHERE player_id = ?", player) or f"Player {player}"
+
+
+def name_of_either(db: Ledger, player: int | None, team: int | None) -> str:
+    name: str = db.value("SELECT name FROM teams WHERE team_id = ?", team) or name_of(
+        db, player or 0
+    )
+    return name

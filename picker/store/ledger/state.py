@@ -23,6 +23,7 @@ class RunState:
     problems: list[str] = field(default_factory=list)  # with the sources, when last read
     succeeded_at: datetime | None = None
     next_due: datetime | None = None
+    slept_on: date | None = None  # when picker last found that it had slept through its advice
     scheduled: bool = False  # whether the last run was the daemon's or cron's
     changes_seen: list[int] = field(default_factory=list)  # see `daemon.next_run.changes`
 

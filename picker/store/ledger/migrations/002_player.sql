@@ -50,6 +50,15 @@ CREATE TABLE told (
     PRIMARY KEY (date, game_pk, batter_id)
 ) WITHOUT ROWID;
 
+-- The batting line so far of a pick whose game is still going.
+CREATE TABLE lines_so_far (
+    date TEXT NOT NULL,
+    game_pk INTEGER NOT NULL,
+    batter_id INTEGER NOT NULL,
+    line TEXT NOT NULL,
+    PRIMARY KEY (date, game_pk, batter_id)
+) WITHOUT ROWID;
+
 -- The days on which the player was asked what his streak is.
 CREATE TABLE questions (
     date TEXT PRIMARY KEY,
