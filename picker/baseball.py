@@ -22,6 +22,7 @@ Floats = NDArray[np.float64]
 
 EASTERN = ZoneInfo("America/New_York")
 PITCHER, DESIGNATED_HITTER = 1, 10  # positions, by their scoring numbers
+SUFFIXES = frozenset({"jr", "sr", "ii", "iii", "iv"})  # of players' names
 
 
 class Hand(IntEnum):

@@ -15,7 +15,8 @@ from picker.cli.main import cli
 from picker.context import open_context
 from picker.daemon.step import step
 from picker.settings import Settings, load_settings, save_settings
-from picker.sources.league import LineupPlayer, SourceError
+from picker.sources import league as sources
+from picker.sources.league import LineupPlayer, Schedule, SourceError
 from picker.sources.simulated import SimulatedLeague
 from picker.sync.context import Sync
 
@@ -33,6 +34,7 @@ class League:
     def __init__(self, clock):
         self.real = SimulatedLeague(3, teams=8, days=70, clock=clock)
         self.edits, self.lines, self.broken, self.asked = [], {}, set(), Counter()
+        self.time, self.unreadable = None, []
 
     def __getattr__(self, name):
         def ask(*arguments):
@@ -46,10 +48,16 @@ class League:
 
         return ask
 
+    def server_time(self):
+        return None if "everything" in self.broken else self.time
+
+    def past_seasons(self, years, map_files):
+        return sources.League.past_seasons(self, years)
+
     def _edited(self, listings):
         for game, edit in self.edits:
             listings = [edit(each) if each.game == game else each for each in listings if each]
-        return [each for each in listings if each]
+        return Schedule(filter(None, listings), self.unreadable)
 
     def _box_score(self, game, box):
         if game in self.broken:

@@ -5,8 +5,12 @@ import pytest
 
 from picker.forecast.catalog import build_model
 from picker.forecast.forecaster import Forecaster
+from picker.sources.league import SourceError
 from picker.store.cache.history import History
-from tests.harness import DAY, Harness, at
+from picker.sync.context import Sync
+from picker.sync.learning import learn
+from picker.sync.seasons import download_seasons
+from tests.harness import DAY, FIRST_DAY, Harness, at
 
 FORECASTS = "SELECT game_pk, batter_id, p FROM forecasts WHERE date = ? ORDER BY 1, 2"
 
@@ -96,24 +100,52 @@ def test_an_interrupted_catch_up_still_gives_advice_and_carries_on_later(tmp_pat
     assert player.rows(FORECASTS, DAY) == untroubled
 
 
+def without_seasons(player, answers):
+    real = player.league.real.past_season
+
+    def past_season(year):
+        if isinstance(answers.get(year), Exception):
+            raise answers[year]
+        return None if year in answers else real(year)
+
+    player.league.real.past_season = past_season
+
+
 def test_only_an_unpublished_last_season_is_fetched_from_the_league(tmp_path):
     failing, waiting = Harness(tmp_path / "failing"), Harness(tmp_path / "waiting")
     failing.league.broken.add("past_season")
-    failing.run(at("09:00"))
+    failing.run(at("09:00", FIRST_DAY))
     assert failing.league.asked["box_score"] == 0
     assert failing.run_state.problems == ["Could not get past_season."]
 
-    season = waiting.league.real.past_season
-    waiting.league.real.past_season = lambda year: None if year == 2039 else season(year)
-    waiting.run(at("09:00"))
+    without_seasons(waiting, {2039: None})
+    waiting.run(at("09:00", FIRST_DAY))
     stored = History(waiting.settings.cache).season(2039)
-    assert len(stored.appearances) == len(season(2039).appearances)
+    assert len(stored.appearances) == len(failing.league.real.season(2039).appearances)
 
 
-def test_an_older_season_that_is_missing_is_an_error(tmp_path):
+@pytest.mark.parametrize("answer", [None, SourceError("HTTP 500")])
+def test_a_missing_season_does_not_stop_the_advice_and_is_added_later(tmp_path, answer):
+    player, answers = Harness(tmp_path), {2038: answer}
+    without_seasons(player, answers)
+    player.run(at("09:00", FIRST_DAY))
+    assert (player.picks(FIRST_DAY) is not None, player.run_state.problems) == (True, [])
+    assert player.cache_state.missing_seasons == [2038]
+    answers.clear()
+    player.run(at("09:00", FIRST_DAY, later=1))
+    assert player.cache_state.missing_seasons == []
+    assert 2038 in History(player.settings.cache).years()
+
+
+def test_seasons_learned_as_they_arrive_give_the_same_model_as_one_walk(tmp_path):
     player = Harness(tmp_path)
-    season = player.league.real.past_season
-    player.league.real.past_season = lambda year: None if year == 2038 else season(year)
-    player.run(at("09:00"))
-    assert "no 2038eve.zip" in player.run_state.problems[0]
-    assert 2038 not in History(player.settings.cache).years()
+    player.now = at("09:00", FIRST_DAY)
+    with player.context() as context:
+        sync = Sync(context, player.league, past_seasons=4)
+        download_seasons(sync)
+        assert sync.learned[0][0].year == 2037
+        overlapped = learn(sync)
+    walk = Forecaster(build_model("ratings"))
+    for day in sync.history.days():
+        walk.learn(day)
+    np.testing.assert_array_equal(overlapped.record()["p"], walk.record()["p"])

@@ -36,7 +36,7 @@ NAMES = {
         ("haseong kim", [9]),
         ("Judge, Aaron", [10]),
         ("jud", [10]),
-        ("jackson", [12]),
+        ("jackson", [11, 12]),
         (" 10 ", [10]),
         ("udge", []),
         ("", []),

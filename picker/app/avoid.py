@@ -7,14 +7,12 @@ from picker.app import names
 from picker.app.advise import DayStrategy
 from picker.app.corrections import Correction, correcting
 from picker.app.day import DayState
-from picker.app.lookup import Namesake, find_teams
+from picker.app.lookup import Batters, find_teams
 from picker.context import Context
 from picker.notes import Note, RefusalError, note
 from picker.store.ledger import people
 from picker.store.ledger.entries import LIFTED, Avoided, add_entry, avoided_on
 lazy from picker.strategy.advice import Adviser
-
-DAYS_OF_BATTERS = 550  # this season and last
 
 
 @dataclass(frozen=True)
@@ -72,14 +70,9 @@ def _find(context: Context, text: str) -> Avoided:
     teams = {
         short for short, name in team_names.items() if wanted in f" {short} {name} ".casefold()
     }
-    recent = people.recent_batters(db, context.today, DAYS_OF_BATTERS)
-    known = {who: player.name for who, player in people.players(db, recent).items()}
-    batters = [] if teams else names.matches(text, known)
-    if len(batters) > 1:
-        choices = [Namesake(known[b], abbreviations.get(recent[b], "?"), b) for b in batters]
-        raise RefusalError("shared_name", text=text, choices=sorted(choices))
-    if batters:
-        return Avoided(batters[0], None)
+    batters = Batters(DayState(context))
+    if not teams and batters.could_mean(text):
+        return Avoided(batters.batter(text), None)
     try:
         teams = teams or find_teams(context, [text])
     except RefusalError:

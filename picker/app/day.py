@@ -19,6 +19,7 @@ from picker.store.ledger.forecasts import ForecastRow, forecasts_on, results_on
 from picker.store.ledger.games import CALLED_OFF, Game, games_on
 from picker.store.ledger.messages import as_last_told
 from picker.store.ledger.projections import projections_on
+from picker.store.ledger.rosters import is_off_roster
 from picker.store.ledger.season import DayChoices, choices_on, read_season
 
 type Key = tuple[int, int]  # a game and a batter
@@ -201,7 +202,9 @@ class DayState:
         rows = [row for row in self.forecasts.values() if row.game_pk == game_pk]
         if not rows or (game_pk, batter_id) in self.forecasts:
             return None
-        team = people.recent_batters(self.db, self.date).get(batter_id)
+        team = people.team_of(self.db, self.date, batter_id)
+        if is_off_roster(self.db, self.date, team, batter_id):
+            return "off_roster"
         side = [row for row in rows if row.team_id == team] or rows
         return "out_of_lineup" if all(row.confirmed for row in side) else "not_projected"
 

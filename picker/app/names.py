@@ -5,6 +5,8 @@ import re
 import unicodedata
 from collections.abc import Callable, Mapping, Sequence
 
+from picker.baseball import SUFFIXES
+
 LONGEST_NAME = 100
 
 
@@ -25,12 +27,17 @@ def _in_order(typed: list[str], name: list[str], fits: Callable[[str, str], bool
 
 
 def _closeness(typed: list[str], name: list[str]) -> int:
-    """3 for the whole name, 2 for a surname after any start of a first name, 1 for parts."""
-    if "".join(typed) == "".join(name):
+    """3 for the whole name, 2 if the last word typed is a whole word of it, 1 for parts.
+
+    A first name counts as much as a surname, and "Jr." may be left out, so that neither decides
+    between two batters.
+    """
+    plain = [word for word in name if word not in SUFFIXES]
+    if "".join(typed) in ("".join(name), "".join(plain)):
         return 3
     if not _in_order(typed, name, lambda word, part: part.startswith(word)):
         return 0
-    return 2 if typed[-1] in name[1:] else 1
+    return 2 if typed[-1] in name else 1
 
 
 def matches(text: str, names: Mapping[int, str]) -> list[int]:

@@ -13,9 +13,9 @@ from picker.notes import Note, RefusalError, note
 from picker.progress import Progress, silent
 from picker.store.ledger.advice import Pick, advice_by_id, same_batters
 from picker.store.ledger.entries import enter_picks
-from picker.store.ledger.games import Game
+from picker.store.ledger.games import CALLED_OFF, Game
 from picker.store.ledger.people import name_of
-from picker.sync.live import refresh
+from picker.sync.live import refresh, refresh_rosters
 
 
 @dataclass(frozen=True)
@@ -44,7 +44,11 @@ def pick(
     day = DayState(context, on)
     require_games(day)
     if batters:
-        return record(day, _named(day, batters, game_pks))
+        lookup = Lookup(day)
+        if day.date == context.today and refresh_rosters(context, _surely_meant(lookup, batters)):
+            day = DayState(context, on)
+            lookup = Lookup(day)
+        return record(day, _named(day, lookup, batters, game_pks))
     if game_pks:
         raise RefusalError("game_needs_batter")
     advice = day.last_advice or (DayStrategy(day).advice() if day.date >= context.today else None)
@@ -73,8 +77,13 @@ def pass_day(context: Context, on: date | None = None, progress: Progress = sile
     return record(day, ())
 
 
-def _named(day: DayState, typed: Sequence[str], game_pks: Sequence[int]) -> list[Pick]:
-    lookup = Lookup(day)
+def _surely_meant(lookup: Lookup, typed: Sequence[str]) -> list[int]:
+    return [found[0] for found in map(lookup.could_mean, lookup.group(typed)) if len(found) == 1]
+
+
+def _named(
+    day: DayState, lookup: Lookup, typed: Sequence[str], game_pks: Sequence[int]
+) -> list[Pick]:
     batters = lookup.group(typed)
     if len(batters) > 2:
         raise RefusalError("too_many_picks")
@@ -134,10 +143,14 @@ def record(before: DayState, picks: Sequence[Pick]) -> RecordedPick:
 
 def _notes(day: DayState, picks: Sequence[Pick], replaced: Sequence[Pick]) -> Iterator[Note]:
     for batter in day.batters_of(picks):
-        if not (game := day.games[batter.game_pk]).is_offered:
+        game = day.games[batter.game_pk]
+        if game.missing_since and game.status not in CALLED_OFF:
+            yield note("game_in_doubt", names=[batter.name])
+        elif not game.is_offered:
             yield note("pick_is_void", name=batter.name, status=game.status)
         elif missing := day.absence(game.game_pk, batter.batter_id):
-            yield note("may_pinch_hit", absence=note(missing, name=batter.name))
+            code = "will_be_void" if missing == "off_roster" else "may_pinch_hit"
+            yield note(code, absence=note(missing, name=batter.name))
     if (days := (day.date - day.context.today).days) > 0 and picks:
         yield note("priced_days_ahead" if day.forecasts else "too_far_to_price", days=days)
     for reset in day.season.resets:

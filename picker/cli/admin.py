@@ -19,11 +19,11 @@ lazy from picker.app.restore import restore as restore_backup
 lazy from picker.app.setup import Answers, import_seasons
 lazy from picker.app.status import get_status
 lazy from picker.chat.notify import check_urls
-lazy from picker.cli.process_pool import process_pool
 lazy from picker.cli.questions import ask, set_up
 lazy from picker.daemon import run as running
 lazy from picker.daemon.demo import played_season
 lazy from picker.daemon.loop import Daemon
+lazy from picker.process_pool import process_pool
 lazy from picker.render.demo import demo_data, show_demo
 lazy from picker.render.page import render_page
 lazy from picker.render.restore import restored_lines

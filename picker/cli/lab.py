@@ -9,7 +9,7 @@ import click
 from picker.cli.options import json_option, print_json, settings
 from picker.errors import PickerError
 lazy from picker.app import lab
-lazy from picker.cli.process_pool import process_pool
+lazy from picker.process_pool import process_pool
 lazy from picker.render.backtest import plot_backtest, show_backtest, show_tuning
 lazy from picker.render.terminal import progress_bar
 

@@ -17,6 +17,7 @@ from picker import __version__
 from picker.cli import admin, lab, play, review, service
 from picker.cli.options import STATE
 from picker.errors import PickerError
+from picker.process_pool import use_workers
 lazy from picker.render.notes import error_text
 
 SECTIONS = {
@@ -119,4 +120,5 @@ def main() -> None:
     log = logging.getLogger("picker")
     log.setLevel(logging.INFO)
     log.addHandler(_Stderr(logging.INFO))
+    use_workers.set(True)
     cli(prog_name="picker")

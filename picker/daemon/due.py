@@ -22,5 +22,6 @@ def is_due(settings: Settings, now: datetime) -> bool:
     with suppress(Exception), peek_at_ledger(settings.ledger) as db:
         state = load_run_state(db)
         asleep = state.next_due and now < state.next_due < now + LONGEST_SLEEP
+        asleep = asleep and not (state.ran_at and now < state.ran_at)  # the clock was put back
         return not asleep or state.changes_seen != changes(settings, db) or has_news(settings, now)
     return True

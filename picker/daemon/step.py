@@ -4,6 +4,7 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from picker.app.advise import DayStrategy
+from picker.app.checked_advice import checked_advice
 from picker.app.day import DayState
 from picker.app.message_times import slept_through_advice
 from picker.app.messages import DueMessage, due_message
@@ -31,10 +32,10 @@ def step(sync: Sync, send: Send) -> None:
         if slept_through_advice(DayStrategy(DayState(context)), load_run_state(context.db)):
             state.slept_on = context.today
         if update(sync):
-            _advise_and_send(context, send)  # today's advice comes before a long catch-up
+            _advise_and_send(sync, send)  # today's advice comes before a long catch-up
             update(sync, float("inf"))
         state.changes_seen = changes(context.settings, context.db)
-        strategy, advice = _advise_and_send(context, send)
+        strategy, advice = _advise_and_send(sync, send)
         if not state.problems:
             state.succeeded_at = context.now()
         state.next_due = next_due(strategy, advice)
@@ -42,10 +43,10 @@ def step(sync: Sync, send: Send) -> None:
         context.save_state()
 
 
-def _advise_and_send(context: Context, send: Send) -> tuple[DayStrategy, DayAdvice | None]:
+def _advise_and_send(sync: Sync, send: Send) -> tuple[DayStrategy, DayAdvice | None]:
     """Returns the day as it stands afterwards."""
-    strategy = DayStrategy(DayState(context))
-    advice = strategy.advice()
+    context = sync.context
+    strategy, advice = checked_advice(context, sync.league)
     advice = advice and save_advice(context.db, advice)
     for _ in range(MOST_MESSAGES):
         due = due_message(strategy, advice)

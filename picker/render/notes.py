@@ -87,11 +87,13 @@ SENTENCES: dict[str, str | Callable[..., str]] = {
     "game_in_doubt": "{names:and}'s game is in doubt: MLB no longer lists it.",
     "game_moved": "{names:and}'s game has moved and locks at {locks_at:time}.",
     "out_of_lineup": "{name} is out of the lineup.",
+    "off_roster": "{name} is not on his team's active roster.",
     "not_projected": "{name} is not expected to start.",
     "new_starter": "{name} now faces {pitcher}.",
     "game_never_seen_open": "picker did not see {name}'s game before it locked.",
     # After an entry
     "pick_is_void": "{name}'s game is {status}, so that pick does not count either way.",
+    "will_be_void": "{absence} Unless he is activated and bats, that pick will not count.",
     "may_pinch_hit": "{absence} If he pinch-hits and makes an out, that is a miss.",
     "streak_was_set_later": "The streak does not move, because you set it on {day:day}.",
     "already_locked": "That pick has locked, so it counts only if you entered it in time.",

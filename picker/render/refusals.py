@@ -7,12 +7,15 @@ from typing import Any
 from picker.render import format as fmt
 
 MOST_CHOICES_LISTED = 8
+_ABSENCES = {"off_roster": ", not on the active roster", "no_game": ", no game that day"}
 
 
 def _shared_name(choices: Sequence[Any], **_: Any) -> str:
     places = range(min(len(choices), MOST_CHOICES_LISTED))
     listed = [
-        f"{{choices[{n}].name}} ({{choices[{n}].team}}, {choices[n].batter_id})" for n in places
+        f"{{choices[{n}].name}} ({{choices[{n}].team}}, {choices[n].batter_id}"
+        f"{_ABSENCES.get(choices[n].absence, '')})"
+        for n in places
     ]
     more = [f"{len(choices) - len(listed)} more"] * (len(choices) > len(listed))
     return f"{{text:typed}} could be {'; '.join(listed + more)}. Type more of the name, or the id."
@@ -54,7 +57,9 @@ REFUSALS: dict[str, str | Callable[..., str]] = {
     "shared_name": _shared_name,
     "two_games": _two_games,
     "not_in_game": "{name} is not in game {game_pk} on {day}.",
-    "has_no_game": "{name} has no game on {day}.",
+    "has_no_game": "{name} has no game on {day}: {team} is not playing.",
+    "inactive_and_no_game": "{name} is not on the active roster, and {team} has no game on {day}.",
+    "is_a_pitcher": "{name} is a pitcher. If you do mean him, give his id, {player_id}.",
     "resumed_game": "{name}'s game resumes an earlier one, and the contest does not offer those.",
     "no_forecast": "There is no forecast for {day:day}. {cause}",
     # Picks

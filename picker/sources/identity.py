@@ -1,11 +1,12 @@
 """One identity per player, team and park, whichever source a game came from."""
 
+import unicodedata
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping
 
 import numpy as np
 
-from picker.baseball import GameStatus, GameTables, Table, find
+from picker.baseball import SUFFIXES, GameStatus, GameTables, Player, Table, find
 from picker.sources.league import Listing
 from picker.sources.retrosheet.ids import decode, encode
 
@@ -84,6 +85,23 @@ def park_names() -> dict[int, str]:
     """By a park's id, linked or not."""
     unlinked = {encode(code): name for code, name in _PARK_NAMES.items()}
     return unlinked | {park: _PARK_NAMES[code] for code, park in _PARKS.items()}
+
+
+def links_from_names(names: Table, players: Iterable[Player]) -> dict[int, int]:
+    """Link each of Retrosheet's NAME rows whose name and throwing hand fit just one player."""
+    ours, theirs = defaultdict(set), defaultdict(set)
+    for who, name, throws in names[names["throws"] > 0][["id", "name", "throws"]].tolist():
+        ours[_first_and_last(name), throws].add(who)
+    for player in players:
+        theirs[_first_and_last(player.name), player.throws].add(player.id)
+    pairs = ((*ours[key], *theirs[key]) for key in ours.keys() & theirs.keys())
+    return {pair[0]: pair[1] for pair in pairs if len(pair) == 2 and pair[0] < 0}
+
+
+def _first_and_last(name: str) -> tuple[str, ...]:
+    plain = unicodedata.normalize("NFKD", name).encode("ascii", "ignore").decode().lower()
+    words = [word for word in plain.replace(".", "").split() if word not in SUFFIXES]
+    return (*words[:1], *words[-1:])
 
 
 def links_from_schedule(season: GameTables, schedule: Iterable[Listing]) -> dict[int, int]:

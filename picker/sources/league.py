@@ -101,6 +101,10 @@ class League(Protocol):
 
     def players(self, ids: Collection[int]) -> list[Player]: ...
 
+    def season_players(self, year: int) -> list[Player]:
+        """Everyone on a team that season; empty when not known."""
+        return []
+
     def roster(self, team: int) -> set[int]:
         """The active players; empty when not known."""
 

@@ -17,7 +17,7 @@ def learn(sync: Sync) -> Forecaster:
     forecaster = _restored(sync, (start, fingerprint(start)) if start else None)
     if start != yesterday:
         sync.learned = None  # it is about to change, and may be interrupted half-way
-        seasons = 1 if start else len(history.years())
+        seasons = sum(year > (start or date.min).year for year in history.years()) or 1
         with sync.progress("Learning", seasons) as advance:
             for day in history.days(after=start or date.min, through=yesterday):
                 through = forecaster.learned_through
@@ -31,6 +31,19 @@ def learn(sync: Sync) -> Forecaster:
             _save(sync, forecaster, through, fingerprint)
         sync.learned = (through, fingerprint(through)), forecaster
     return forecaster
+
+
+def learn_ahead(sync: Sync, year: int) -> None:
+    """Learn through that year while later seasons are arriving. `learn` carries on from there."""
+    history, years_end = sync.history, date(year, 12, 31)
+    fingerprint = history.fingerprints()
+    start = sync.context.checkpoints.newest_valid_day(years_end, fingerprint)
+    forecaster = _restored(sync, (start, fingerprint(start)) if start else None)
+    sync.learned = None
+    for day in history.days(after=start or date.min, through=years_end):
+        forecaster.learn(day)
+    _save(sync, forecaster, years_end, fingerprint)
+    sync.learned = (years_end, fingerprint(years_end)), forecaster
 
 
 def _restored(sync: Sync, checkpoint: tuple[date, str] | None) -> Forecaster:

@@ -1,20 +1,21 @@
 """Syncing with the real league: one process at a time, with a log."""
 
 import logging
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from contextlib import closing, contextmanager
 from datetime import date, timedelta
 
 from picker.context import Context
 from picker.errors import PickerError
 from picker.log import logging_to_file
-from picker.progress import Progress
+from picker.progress import Progress, silent
 from picker.store.ledger.forecasts import forecasts_on
 from picker.store.ledger.games import game_days, games_on
 from picker.store.ledger.projections import stale_days
 from picker.store.run_lock import LostTurnError, run_lock
 lazy from picker.sources.mlb import MajorLeague
 lazy from picker.store.cache.history import History
+lazy from picker.sync import rosters
 lazy from picker.sync.context import Sync
 lazy from picker.sync.update import SHORT_CATCH_UP_SECONDS, update
 
@@ -92,3 +93,16 @@ def refresh(
     if for_advice and still_open and not forecasts_on(db, today):
         raise PickerError(f"No advice yet. {problem}")
     log.warning("%s Going on with what is stored.", problem)
+
+
+def refresh_rosters(context: Context, batters: Collection[int]) -> bool:
+    """Make sure of these batters' teams today. Returns whether MLB was asked."""
+    if context.is_simulated or context.run_state.problems:
+        return False
+    trust = rosters.trust_for_named(context, batters)
+    if not (rosters.is_stale(context, trust) or rosters.unsought(context, batters)):
+        return False
+    with live_sync(context, silent) as sync:
+        rosters.check(context, sync.league, trust)
+        rosters.find_new_team(context, sync.league, batters)
+    return True

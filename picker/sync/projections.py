@@ -14,9 +14,12 @@ from picker.forecast.rotations import RECENT_DAYS, with_guessed_starters
 from picker.sources.league import Listing, SourceError
 from picker.store.ledger import games, people
 from picker.store.ledger.projections import is_week_stale, replace_projections, stale_days
+from picker.store.ledger.rosters import active_players
 from picker.sync.context import Sync, log
+from picker.sync.people import read_players
+from picker.sync.rosters import check
 from picker.sync.schedule import store_listings
-from picker.sync.slate import _players, _rosters, _rows
+from picker.sync.slate import _rows
 
 PROBABLES_DAYS = 3  # each costs a request, and teams seldom name a starter sooner
 NIGHT = 17 * 60  # minutes after midnight Eastern
@@ -50,7 +53,7 @@ def _read_ahead(sync: Sync, days: Sequence[date]) -> list[Listing]:
         if (day - sync.context.today).days > PROBABLES_DAYS:
             break
         slate = sync.league.slate(day)
-        store_listings(sync.context, slate, day, day)
+        store_listings(sync, slate, day, day)
         listings += slate
         if not any(each.home.pitcher or each.away.pitcher for each in slate):
             break
@@ -77,7 +80,7 @@ def _forecast(sync: Sync, forecaster: Forecaster, days: Sequence[date], named: P
         for day in days
     }
     ids = {who for each in rows.values() for row in each for who in (row.batter_id, row.pitcher_id)}
-    known = _players(sync, {who for who in ids if who})
+    known = read_players(sync, {who for who in ids if who})
     with context.db.writing():
         for day, theirs in rows.items():
             starters = {pitcher for key, pitcher in named.items() if key[0] == day}
@@ -87,7 +90,7 @@ def _forecast(sync: Sync, forecaster: Forecaster, days: Sequence[date], named: P
 
 def _coming_games(sync: Sync, last: date, named: Probables) -> Table:
     """GAME rows from today on, with no weather, and 0 for a starter who is not named."""
-    known, rows = _players(sync, set(named.values())), []
+    known, rows = read_players(sync, set(named.values())), []
     for game in games.games_between(sync.context.db, sync.context.today, last):
         if game.is_offered:
             teams = (game.home_id, game.away_id)
@@ -109,8 +112,9 @@ def _recent_games(sync: Sync) -> Table:
 
 def _known_rosters(sync: Sync, coming: Table) -> Rosters:
     """Those read for today's games. With no games today, as before Opening Day, tomorrow's."""
-    state, today = sync.context.run_state, sync.context.today
-    if games.games_on(sync.context.db, today):
-        return state.rosters if state.rosters_read == today else {}
-    tomorrow = coming[coming["day"] == today.toordinal() + 1]
-    return _rosters(sync, {*tomorrow["home"].tolist(), *tomorrow["away"].tolist()})
+    context, today = sync.context, sync.context.today
+    if not games.games_on(context.db, today):
+        tomorrow = coming[coming["day"] == today.toordinal() + 1]
+        teams = {*tomorrow["home"].tolist(), *tomorrow["away"].tolist()}
+        check(context, sync.league, dict.fromkeys(teams, DAY))
+    return active_players(context.db, today)

@@ -5,12 +5,14 @@ from datetime import date, datetime, timedelta
 
 import numpy as np
 
+from picker import __version__
 from picker.baseball import GameStatus, GameTables
 from picker.contest.clock import DAY, late_grade_cutoff, scoring_cutoff
 from picker.sources.league import BoxScore, SourceError
 from picker.store.ledger import games, people
 from picker.store.ledger.db import Ledger
 from picker.store.ledger.games import CALLED_OFF, BoxScoreReading, Game
+from picker.store.ledger.rosters import follow_traded_picks
 from picker.store.ledger.season import picked_games
 from picker.sync.context import Sync, log
 
@@ -20,18 +22,35 @@ REREAD_INTERVAL = timedelta(minutes=50)  # for a provisional grade of a pick, or
 BATCH = 15  # games stored in one transaction
 MOST_FAILURES_IN_A_ROW = 4  # after these it is the source that is down, not one game
 LONG_CATCH_UP = 40
+MENDED_WITHIN = timedelta(days=3)  # an incomplete feed older than this waits for an upgrade
+_ABOUT_A_DAY = timedelta(hours=20)
 
 
 def unread_games(sync: Sync) -> set[Key]:
     """Games before today, of this season or an unpublished last one, that the history lacks."""
     today, history = sync.context.today, sync.history
-    years = {today.year, sync.context.cache_state.unpublished} & {today.year, today.year - 1}
+    years = {today.year} | {today.year - 1} & {*sync.context.cache_state.unpublished_seasons}
     unread: set[Key] = set()
-    for year in filter(None, years):
+    for year in years:
         if not history.is_whole(year):
             span = date(year, 1, 1), min(date(year, 12, 31), today - DAY)
             unread |= games.played_games(sync.context.db, *span) - history.live.held(*span)
     return unread
+
+
+def worth_rereading(sync: Sync, first: date, last: date) -> set[Key]:
+    """Games whose feeds were read only in part. MLB may mend one, or an upgrade understand it."""
+    now, due = sync.context.now(), set()
+    for game in games.incomplete_games(sync.context.db, first, last):
+        age = game.read_at - scoring_cutoff(game.date)  # at its last reading
+        if game.holds_up_a_pick:
+            wait = REREAD_INTERVAL if age < DAY else _ABOUT_A_DAY
+        else:
+            wait = max(2 * age, _ABOUT_A_DAY) if age < MENDED_WITHIN else timedelta.max
+        is_due = game.version != __version__ or now - game.read_at >= wait
+        if is_due and (game.holds_up_a_pick or not sync.history.is_whole(game.date.year)):
+            due.add((game.date, game.game_pk))
+    return due
 
 
 def settle_grades(db: Ledger, first: date, last: date, now: datetime) -> set[Key]:
@@ -129,6 +148,12 @@ def _store(sync: Sync, boxes: dict[Key, BoxScore]) -> set[Key]:
                 parts.append((day, game_pk, box.play))
                 if not game.resumed:
                     _grade(db, game, status, box, now)
+                if box.complete:
+                    games.mark_complete(db, day, game_pk)
+                else:
+                    games.mark_incomplete(db, day, game_pk, now, __version__)
+        for day in listed:
+            follow_traded_picks(db, day)
     whole = {year: sync.history.is_whole(year) for year in {day.year for day in listed}}
     sync.history.live.save([part for part in parts if not whole[part[0].year]])
     return {(day, game) for day, game, _ in parts}
@@ -148,16 +173,18 @@ def _status_that_day(game: Game, box: BoxScore) -> GameStatus | None:
 
 
 def _grade(db: Ledger, game: Game, status: GameStatus, box: BoxScore, now: datetime) -> None:
+    batted = box.play.appearances[~box.play.appearances["resumed"]]
+    batters, their_teams = (
+        np.append(box.play.lineups[c], batted[c]).tolist() for c in ("batter", "team")
+    )
+    teams = dict(zip(batters, their_teams, strict=True))
     earlier = games.reading_of(db, game.date, game.game_pk)
     late = now >= late_grade_cutoff(game.date)
     if earlier and (earlier.frozen or (late and earlier.status == status)):
         games.freeze_reading(db, game.date, game.game_pk)
+        games.grade_pending(db, earlier, box.lines, teams, box.unreadable)
         return
-    batted = box.play.appearances[~box.play.appearances["resumed"]]
-    batters, teams = (
-        np.append(box.play.lineups[c], batted[c]).tolist() for c in ("batter", "team")
-    )
     reading = BoxScoreReading(
         game.date, game.game_pk, status, now, now >= scoring_cutoff(game.date), late
     )
-    games.save_reading(db, reading, box.lines, dict(zip(batters, teams, strict=True)))
+    games.save_reading(db, reading, box.lines, teams, box.unreadable)

@@ -1,27 +1,31 @@
 """Today's games, read from the league and forecast until each one locks."""
 
 import json
-from collections.abc import Collection, Mapping, Sequence
-from contextlib import suppress
+from collections.abc import Mapping, Sequence
+from functools import partial
 
 import numpy as np
 
 from picker.baseball import GAME, LINEUP, Hand, Player, Table
 from picker.contest.clock import eastern_minutes
 from picker.forecast.forecaster import Calibrated, Forecaster
-from picker.sources.league import Listing, SourceError
+from picker.sources.league import Listing, Schedule
 from picker.store.ledger import games, people
 from picker.store.ledger.forecasts import ForecastRow, replace_forecasts
+from picker.store.ledger.rosters import active_players, follow_traded_picks
+from picker.sync import rosters
+from picker.sync.clock import on_the_right_clock
 from picker.sync.context import Sync
+from picker.sync.people import read_players
 from picker.sync.schedule import store_listings
 
 _NOBODY = Player(0, "")
 
 
-def read_slate(sync: Sync) -> list[Listing]:
+def read_slate(sync: Sync) -> Schedule:
     today = sync.context.today
-    listings = sync.league.slate(today)
-    store_listings(sync.context, listings, today, today)
+    listings = on_the_right_clock(sync, partial(sync.league.slate, today))
+    store_listings(sync, listings, today, today)
     sync.context.run_state.slate_read_at = sync.context.now()
     return listings
 
@@ -36,41 +40,25 @@ def forecast_slate(sync: Sync, listings: Sequence[Listing], forecaster: Forecast
         return
     sides = [side for each in offered for side in (each.away, each.home)]
     named = {who.id: who.name for side in sides for who in (side.pitcher, *side.lineup) if who}
-    rosters = _rosters(sync, {side.team.id for side in sides if not side.lineup})
-    known = _players(sync, {*named, *(player for roster in rosters.values() for player in roster)})
+    rosters.read_rosters(context, sync.league)
+    active = active_players(context.db, context.today)
+    known = read_players(sync, {*named, *(who for team in active.values() for who in team)})
     people.save_names(context.db, {who: name for who, name in named.items() if who not in known})
 
-    slate = forecaster.slate(context.today, *_tables(offered, known), rosters)
+    slate = forecaster.slate(context.today, *_tables(offered, known), active)
     # The projection can name a player from a past season whom the league no longer knows.
     projected = set(slate.batters["batter"].tolist()).difference(named, known)
-    nameless = projected.difference(_players(sync, projected))
+    nameless = projected.difference(read_players(sync, projected))
     rows = _rows(forecaster.forecast(slate), context.model_version)
     now = context.now()
-    still_open = [game.game_pk for game in listed.values() if game.is_open(now)]
+    # A game whose listing could not be read keeps the forecasts that it has.
+    still_open = [each.game for each in offered if listed[each.game].is_open(now)]
     rows = [row for row in rows if row.game_pk in still_open and row.batter_id not in nameless]
-    replace_forecasts(context.db, context.today, still_open, rows, now)
-
-
-def _rosters(sync: Sync, teams: set[int]) -> dict[int, list[int]]:
-    """Read once a day. They only sharpen projected lineups, so a failure is no problem."""
-    state = sync.context.run_state
-    if state.rosters_read != sync.context.today:
-        state.rosters, state.rosters_read = {}, sync.context.today
-        with suppress(SourceError):
-            for team in sorted(teams):
-                state.rosters[team] = sorted(sync.league.roster(team))
-    return state.rosters
-
-
-def _players(sync: Sync, ids: Collection[int]) -> dict[int, Player]:
-    """Asks the league about anyone whose name or hands the ledger lacks."""
-    known = people.players(sync.context.db, ids)
-    if unknown := [who for who in ids if who > 0 and not known.get(who, _NOBODY).bats]:
-        with sync.tolerating_failure():
-            found = sync.league.players(sorted(unknown))
-            people.save_players(sync.context.db, found)
-            known |= {player.id: player for player in found}
-    return known
+    with context.db.writing():
+        able = rosters.able_to_play(context, rows)
+        replace_forecasts(context.db, context.today, still_open, able, now)
+        follow_traded_picks(context.db, context.today)
+    rosters.check_leaders(context, sync.league)
 
 
 def _tables(listings: Sequence[Listing], known: Mapping[int, Player]) -> tuple[Table, Table]:

@@ -118,6 +118,9 @@ class MajorLeague(League):
                 continue
         return players
 
+    def season_players(self, year: int) -> list[Player]:
+        return self._ask("the players", f"/api/v1/sports/1/players?season={year}", _people)
+
     def roster(self, team: int) -> set[int]:
         try:
             return self._ask("a roster", f"/api/v1/teams/{team}/roster/active", _roster)

@@ -1,7 +1,7 @@
 """What the cache still lacks, and when that was last asked for. It goes with the cache."""
 
 from dataclasses import dataclass, field
-from datetime import date
+from datetime import date, datetime
 from pathlib import Path
 
 import msgspec
@@ -14,7 +14,10 @@ _NAME = "state.json"
 @dataclass
 class CacheState:
     archive_asked: date | None = None  # whether Retrosheet has published the newest season
-    unpublished: int | None = None  # the season that Retrosheet says it does not have yet
+    archive_failed_at: datetime | None = None
+    unpublished_seasons: list[int] = field(default_factory=list)  # not on Retrosheet yet
+    register_read: date | None = None
+    register_failed_at: datetime | None = None  # cleared once it has been read
     unlinked_on: date | None = None  # when the register was last found to lack a player
     linked_archive: int = 0  # a checksum of the seasons and links when the register was read
     missing_games: int = 0

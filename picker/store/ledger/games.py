@@ -1,5 +1,6 @@
 """The ledger's schedule, and what each game's box score said."""
 
+import sqlite3
 from collections.abc import Collection, Iterable, Mapping
 from datetime import date, datetime
 from typing import Any, NamedTuple
@@ -7,11 +8,12 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from picker.baseball import LINE, BattingLine, GameStatus
-from picker.contest.grading import result_of, score
+from picker.contest.grading import Result, result_of, score
 from picker.store.ledger.db import Ledger
 
 CALLED_OFF = (GameStatus.POSTPONED, GameStatus.CANCELLED)
-_PLAYED = (GameStatus.FINAL, GameStatus.SUSPENDED)
+PLAYED = (GameStatus.FINAL, GameStatus.SUSPENDED)
+_OUTCOME_KEY = ("date", "game_pk", "batter_id", "team_id")
 
 
 class Game(NamedTuple):
@@ -31,13 +33,14 @@ class Game(NamedTuple):
     temperature: float | None = None  # Fahrenheit
     wind: str | None = None  # such as "9 mph, Out To CF"
     sky: str | None = None  # such as "Partly Cloudy" or "Roof Closed"
+    missing_since: datetime | None = None  # when MLB's schedule was first seen to lack it
 
     def is_open(self, now: datetime) -> bool:
         return self.status == GameStatus.SCHEDULED and not self.resumed and now < self.locks_at
 
     def is_closed(self, now: datetime) -> bool:
         """Whether a pick on it can no longer be changed. One on a game called off early can."""
-        return now >= self.locks_at or self.status in (GameStatus.PLAYING, *_PLAYED)
+        return now >= self.locks_at or self.status in (GameStatus.PLAYING, *PLAYED)
 
     def is_one_of(self, pks_or_numbers: Collection[int]) -> bool:
         return self.game_pk in pks_or_numbers or self.number in pks_or_numbers
@@ -50,7 +53,7 @@ class Game(NamedTuple):
     @property
     def is_offered(self) -> bool:
         """Whether the contest offers it as a pick on this date, at any hour."""
-        return not self.resumed and self.status not in CALLED_OFF
+        return not (self.resumed or self.missing_since or self.status in CALLED_OFF)
 
 
 class BoxScoreReading(NamedTuple):
@@ -64,8 +67,31 @@ class BoxScoreReading(NamedTuple):
     late: bool
 
 
+class IncompleteGame(NamedTuple):
+    date: date
+    game_pk: int
+    read_at: datetime
+    version: str  # of the picker that read it
+    holds_up_a_pick: bool
+
+
 def save_games(db: Ledger, games: Iterable[Game]) -> None:
     db.upsert("games", Game._fields, games)
+
+
+def delete_unless_used(db: Ledger, game: Game) -> bool:
+    """Returns False, and keeps the game, if a pick, a forecast or a grade refers to it."""
+    picked = """SELECT 1 FROM choices WHERE game_pk = ?2 AND (
+                    entry_id IN (SELECT entry_id FROM entries WHERE date = ?1)
+                    OR advice_id IN (SELECT advice_id FROM advice WHERE date = ?1))"""
+    if db.value(picked, game.date, game.game_pk):
+        return False
+    db.execute("DELETE FROM projections WHERE date = ? AND game_pk = ?", game.date, game.game_pk)
+    try:
+        db.execute("DELETE FROM games WHERE date = ? AND game_pk = ?", game.date, game.game_pk)
+    except sqlite3.IntegrityError:
+        return False
+    return True
 
 
 def games_between(db: Ledger, first: date, last: date) -> list[Game]:
@@ -74,10 +100,13 @@ def games_between(db: Ledger, first: date, last: date) -> list[Game]:
 
 
 def _game(day: str, pk: int, home: int, away: int, number: int, status: str, *rest: Any) -> Game:
-    resumed, time_set, locks_at, *place = rest
+    resumed, time_set, locks_at, *place, missing_since = rest
     flags = (GameStatus(status), bool(resumed), bool(time_set))
     lock = datetime.fromisoformat(locks_at)
-    return Game(date.fromisoformat(day), pk, home, away, number, *flags, lock, *place)
+    missing = missing_since and datetime.fromisoformat(missing_since)
+    return Game._make(
+        (date.fromisoformat(day), pk, home, away, number, *flags, lock, *place, missing)
+    )
 
 
 def games_on(db: Ledger, day: date) -> dict[int, Game]:
@@ -87,7 +116,8 @@ def games_on(db: Ledger, day: date) -> dict[int, Game]:
 def game_days(db: Ledger, first: date, last: date) -> dict[date, int]:
     """How many games each day offers, oldest first, leaving out days with none."""
     query = """SELECT date, count(*) FROM games
-               WHERE date BETWEEN ? AND ? AND NOT resumed AND status NOT IN (?, ?) GROUP BY date"""
+               WHERE date BETWEEN ? AND ? AND NOT resumed AND status NOT IN (?, ?)
+               AND missing_since IS NULL GROUP BY date"""
     return {date.fromisoformat(day): n for day, n in db.query(query, first, last, *CALLED_OFF)}
 
 
@@ -121,7 +151,7 @@ def is_listed_elsewhere(db: Ledger, game: Game) -> bool:
 def played_games(db: Ledger, first: date, last: date) -> set[tuple[date, int]]:
     """Each date and game on which there was play, now over for the day."""
     query = "SELECT date, game_pk FROM games WHERE date BETWEEN ? AND ? AND status IN (?, ?)"
-    rows = db.query(query, first, last, *_PLAYED)
+    rows = db.query(query, first, last, *PLAYED)
     return {(date.fromisoformat(day), game) for day, game in rows}
 
 
@@ -134,20 +164,83 @@ def reading_of(db: Ledger, day: date, game: int) -> BoxScoreReading | None:
 
 
 def save_reading(
+    db: Ledger,
+    reading: BoxScoreReading,
+    lines: Mapping[int, BattingLine],
+    teams: Mapping[int, int],
+    unreadable: Collection[int] = (),
+) -> None:
+    """Grade every batter in a game, in place of any earlier reading.
+
+    An `unreadable` batter keeps the line that an earlier reading gave him, or else is pending.
+    """
+    key = (reading.date, reading.game_pk)
+    query = f"""SELECT batter_id, {", ".join(BattingLine._fields)} FROM outcomes
+                WHERE date = ? AND game_pk = ? AND result != 'pending'"""
+    with db.writing():
+        earlier = db.query(query, *key) if unreadable else []
+        lines = {who: BattingLine(*line) for who, *line in earlier if who in unreadable} | {**lines}
+        forget_reading(db, *key)
+        db.insert("readings", reading._asdict())
+        _insert_outcomes(db, reading, lines, teams)
+        pending = [(*key, who, teams.get(who), Result.PENDING) for who in {*unreadable} - {*lines}]
+        db.insert_all("outcomes", (*_OUTCOME_KEY, "result"), pending)
+
+
+def grade_pending(
+    db: Ledger,
+    reading: BoxScoreReading,
+    lines: Mapping[int, BattingLine],
+    teams: Mapping[int, int],
+    unreadable: Collection[int],
+) -> None:
+    """Grade the batters whom a frozen reading left pending. The others' grades stand."""
+    key = (reading.date, reading.game_pk)
+    readable = pending_batters(db, *key).difference(unreadable)
+    with db.writing():
+        for batter in readable:
+            query = "DELETE FROM outcomes WHERE date = ? AND game_pk = ? AND batter_id = ?"
+            db.execute(query, *key, batter)
+        _insert_outcomes(db, reading, {who: lines[who] for who in readable & {*lines}}, teams)
+
+
+def _insert_outcomes(
     db: Ledger, reading: BoxScoreReading, lines: Mapping[int, BattingLine], teams: Mapping[int, int]
 ) -> None:
-    """Grade every batter in a game, in place of any earlier reading."""
     day, table = reading.date.isoformat(), np.array(list(lines.values()), LINE)
     scores = score(table, suspended=reading.status == GameStatus.SUSPENDED).tolist()
     rows = [
         (day, reading.game_pk, batter, teams.get(batter), *line, result_of(scored))
         for (batter, line), scored in zip(lines.items(), scores, strict=True)
     ]
-    with db.writing():
-        forget_reading(db, reading.date, reading.game_pk)
-        db.insert("readings", reading._asdict())
-        columns = ("date", "game_pk", "batter_id", "team_id", *BattingLine._fields, "result")
-        db.insert_all("outcomes", columns, rows)
+    db.insert_all("outcomes", (*_OUTCOME_KEY, *BattingLine._fields, "result"), rows)
+
+
+def pending_batters(db: Ledger, day: date, game: int) -> set[int]:
+    """Those whose lines could not be read."""
+    query = "SELECT batter_id FROM outcomes WHERE date = ? AND game_pk = ? AND result = 'pending'"
+    return {batter for (batter,) in db.query(query, day, game)}
+
+
+def mark_incomplete(db: Ledger, day: date, game: int, now: datetime, version: str) -> None:
+    columns = ("date", "game_pk", "read_at", "version")
+    db.upsert("incomplete_games", columns, [(day, game, now, version)])
+
+
+def mark_complete(db: Ledger, day: date, game: int) -> None:
+    db.execute("DELETE FROM incomplete_games WHERE date = ? AND game_pk = ?", day, game)
+
+
+def incomplete_games(db: Ledger, first: date, last: date) -> list[IncompleteGame]:
+    query = """SELECT date, game_pk, read_at, version, EXISTS (
+                   SELECT 1 FROM graded_choices c
+                   WHERE (c.date, c.game_pk, c.result) = (i.date, i.game_pk, 'pending')
+               ) FROM incomplete_games i JOIN games USING (date, game_pk)
+               WHERE date BETWEEN ? AND ?"""
+    return [
+        IncompleteGame(date.fromisoformat(day), pk, datetime.fromisoformat(read_at), *rest)
+        for day, pk, read_at, *rest in db.query(query, first, last)
+    ]
 
 
 def forget_reading(db: Ledger, day: date, game: int) -> None:

@@ -12,15 +12,18 @@ from picker.store.ledger.db import Ledger
 class RunState:
     season_read: date | None = None  # the schedule to the end of the year
     week_read: date | None = None  # the schedule for the coming week
+    schedule_shrank: bool = False  # a game has gone from it, so later ones may have too
     slate_read_at: datetime | None = None
     week_projected_at: datetime | None = None
     tomorrow_projected_at: datetime | None = None
-    rosters_read: date | None = None
-    rosters: dict[int, list[int]] = field(default_factory=dict)
+    people_asked: date | None = None  # the day on which `unknown_people` were asked about
+    unknown_people: list[int] = field(default_factory=list)  # whose details MLB does not give
+    batters_listed: list[int] = field(default_factory=list)  # the year and archive of past_batters
     next_opening_day: date | None = None
     failed_games: list[int] = field(default_factory=list)
     failed_at: datetime | None = None  # when `failed_games` were last tried
     problems: list[str] = field(default_factory=list)  # with the sources, when last read
+    ran_at: datetime | None = None  # when the sources were last asked
     succeeded_at: datetime | None = None
     next_due: datetime | None = None
     slept_on: date | None = None  # when picker last found that it had slept through its advice

@@ -1,17 +1,32 @@
 """A pool of processes which never outlives the command."""
 
-import multiprocessing
 import os
 import signal
 import threading
-from collections.abc import Iterator
-from concurrent.futures import ProcessPoolExecutor
-from concurrent.futures.process import BrokenProcessPool
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
+from contextvars import ContextVar
+from typing import Any
+lazy import multiprocessing
+lazy from concurrent.futures.process import BrokenProcessPool, ProcessPoolExecutor
 
 from picker.errors import PickerError
 
 MOST_WORKERS = 4  # beyond that, starting them costs more than they save
+
+# Each worker imports the main module. A user's script may not expect that, so only the `picker`
+# command turns this on.
+use_workers = ContextVar("use_workers", default=False)
+
+
+@contextmanager
+def parallel_map() -> Iterator[Callable[..., Iterable[Any]]]:
+    """A pool's `map` where workers may be used, and otherwise the built-in one."""
+    if not use_workers.get() or os.process_cpu_count() == 1:
+        yield map
+        return
+    with process_pool() as pool:
+        yield pool.map
 
 
 @contextmanager
