@@ -12,14 +12,15 @@ from pathlib import Path
 
 from benchmarks import audit
 from benchmarks.standin import Replay, StandIn
+from picker.store.ledger.backups import is_sound
 
 FIRST_DAY = date(2024, 3, 28)
 KILLS_A_DAY = 10
 
 
-def survive(replay, kills, seed=0):
+def survive(replay, kills, seed=0, first_day=FIRST_DAY):
     """Returns how many kills landed, and how many entries were acknowledged. Asserts the rest."""
-    chance, landed, acknowledged, day = random.Random(seed), 0, 0, FIRST_DAY
+    chance, landed, acknowledged, day = random.Random(seed), 0, 0, first_day
     replay.run(f"{day - timedelta(days=1)}T09:00")
     while landed < kills:
         began = time.monotonic()
@@ -28,6 +29,8 @@ def survive(replay, kills, seed=0):
         day += timedelta(days=1)
         replay.at(f"{day}T09:00")
         for _ in range(KILLS_A_DAY // 2):
+            if landed >= kills:
+                break
             batter = chance.choice(
                 replay.rows("SELECT batter_id FROM forecasts ORDER BY date DESC LIMIT 99")
             )[0]
@@ -50,6 +53,8 @@ def survive(replay, kills, seed=0):
                     (batter,)
                 ]
     replay.run(f"{day + timedelta(days=1)}T09:00")
+    assert not any(replay.state.glob("backups/*kept*")), "a backup had more than the ledger"
+    assert all(map(is_sound, replay.state.glob("backups/*.db")))
     history = [each for each in replay.json("history") if each["date"] <= str(day)]
     assert audit.disagreements(replay.standin, history) == []
     return landed, acknowledged

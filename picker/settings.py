@@ -105,9 +105,13 @@ def _user_data() -> Path:
     return user_data_path("picker", appauthor=False)
 
 
-def state_folder(given: Path | None = None) -> Path:
+def _chosen_folder(given: Path | None) -> Path:
     chosen = given or os.environ.get("PICKER_STATE") or _checkout_state() or _user_data()
-    folder = Path(chosen).expanduser().resolve()
+    return Path(chosen).expanduser().resolve()
+
+
+def state_folder(given: Path | None = None) -> Path:
+    folder = _chosen_folder(given)
     if folder.exists() and not folder.is_dir():
         raise PickerError(f"The state folder {folder} is a file. Give --state a folder.")
     return folder
@@ -320,7 +324,7 @@ def load_settings(state: Path | None = None) -> Settings:
 
 def salvaged_settings(state: Path | None = None) -> Settings:
     """Whatever can still be read of mistyped settings, for telling the player about the rest."""
-    bare, written = Settings(state_folder(state)), {}
+    bare, written = Settings(_chosen_folder(state)), {}
     with suppress(PickerError):
         for setting in re.split(r"\n(?=[^\n\"']*=|\w)", _config_text(bare.config)[:100_000]):
             with suppress(ValueError, RecursionError):

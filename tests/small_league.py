@@ -1,6 +1,6 @@
 """A small simulated league on loopback, in the shapes of MLB's API, for real `picker` processes.
 
-The `small` fixture is a `Player` of it, whose last run was on the eve of `OPENING_DAY`:
+The `small` fixture is a `Player` of it, with past seasons learned and no pick yet:
 
     small.at("2040-04-01T09:00").picker("run")
 

@@ -12,11 +12,11 @@ from datetime import datetime, timedelta
 import pytest
 
 from picker.daemon import alarms, run
-from picker.daemon.alarm_file import Fault
 from picker.errors import PickerError
 from picker.render.alarms import NEEDS_YOU, RECOVERY, STOPPED
 from picker.settings import Settings, load_settings
 from picker.store import run_lock
+from picker.store.alarms import Fault
 from tests.small_league import SECRET
 
 WORKING = RECOVERY[0]
@@ -116,6 +116,7 @@ def test_a_crash_is_told_and_its_traceback_logged_without_secrets(
     log = (small.state / "picker.log").read_text(encoding="utf-8")
     assert "Traceback" in log and "in crash" in log and "KeyError: 'no route to ***" in log
     assert SECRET not in log + str(league.messages)
+    assert "crashed with KeyError" in small.call("status", fails=True)
     assert scheduled(small) == [WORKING]
 
 
@@ -126,6 +127,8 @@ def test_being_refused_by_mlb_from_the_first_run_is_told(small, league, config):
     league.status = 406
     assert scheduled(small, MORNING, fails=True) == [STOPPED]
     assert scheduled(small, "2040-04-02T09:00", fails=True) == []
+    league.status = 403
+    assert scheduled(small, "2040-04-03T09:00", fails=True) == []
     assert "HTTP 406" in league.messages[0][1] and league.heartbeats == 0
 
 
@@ -219,9 +222,12 @@ def test_a_heartbeat_that_fails_costs_nothing_and_is_not_quoted(small, league, c
 
 
 def test_a_run_that_is_kept_waiting_says_so_after_half_an_hour(small, config, monkeypatch):
-    monkeypatch.setattr(run_lock, "WAIT_SECONDS", 0)
-    assert scheduled(small, MORNING) + scheduled(small, "2040-04-01T09:25") == []
-    assert scheduled(small, "2040-04-01T09:30") == [STOPPED]
+    monkeypatch.setattr(run_lock, "WAIT_SECONDS", 0.01)
+    monkeypatch.setattr(run_lock, "BEAT_SECONDS", 0.02)
+    with run_lock.run_lock(small.state):
+        assert scheduled(small, MORNING) + scheduled(small, "2040-04-01T09:25") == []
+        assert scheduled(small, "2040-04-01T09:30") == [STOPPED]
+    assert scheduled(small) == [WORKING]
 
 
 @posix_only

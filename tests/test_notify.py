@@ -154,32 +154,15 @@ def test_a_bad_url_is_refused_without_being_repeated_or_saved(tmp_path):
     assert not (tmp_path / "config.toml").exists()
 
 
-def test_a_failed_send_is_retried_and_the_url_appears_nowhere(replay, receiver):
-    replay.variables["PICKER_NOTIFY"], receiver.status = receiver.url, 503
-    failed = replay.at("2024-03-28T09:00").attempt("run", "--scheduled")
-    status = replay.attempt("status")
-    assert (failed.returncode, status.returncode, replay.json("history")) == (1, 1, [])
+def test_a_failed_send_is_retried_and_the_url_appears_nowhere(small, receiver):
+    small.variables["PICKER_NOTIFY"], receiver.status = receiver.url, 503
+    failed = small.at("2040-04-01T09:00").attempt("run", "--scheduled")
+    status = small.attempt("status")
+    assert (failed.returncode, status.returncode, small.json("history")) == (1, 1, [])
     receiver.status = 200
-    replay.run("2024-03-28T09:05")
-    replay.run("2024-03-28T09:06")
-    assert len(receiver.received) == len(replay.json("history")) == 1
-    files = [path.read_bytes() for path in replay.state.rglob("*") if path.is_file()]
+    small.run("2040-04-01T09:05")
+    small.run("2040-04-01T09:06")
+    assert len(receiver.received) == len(small.json("history")) == 1
+    files = [path.read_bytes() for path in small.state.rglob("*") if path.is_file()]
     assert not any(SECRET.encode() in data for data in files)
     assert SECRET not in failed.stdout + failed.stderr + status.stdout
-
-
-def test_an_unattended_run_sends_word_of_a_damaged_ledger_once(replay, receiver):
-    replay.variables["PICKER_NOTIFY"] = receiver.url
-    (replay.state / "picks.db").write_bytes(b"spoiled" * 999)
-    for clock in ("09:00", "09:05"):
-        assert replay.at(f"2024-03-28T{clock}").attempt("run", "--scheduled").returncode == 1
-    ((title, body),) = receiver.received
-    assert title == "picker has stopped" and "picks-2024-03-01.db" in body
-
-
-def test_an_unattended_run_sends_word_of_a_mistyped_setting_once(tmp_path, receiver):
-    (tmp_path / "config.toml").write_text(f'notify = "{receiver.url}"\ntarget = "x"\n')
-    for _ in range(2):
-        assert "target must be" in Harness(tmp_path).cli("run", "--scheduled", fails=True)
-    ((_, body),) = receiver.received
-    assert "target must be" in body and body in (tmp_path / "picker.log").read_text()

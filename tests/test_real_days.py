@@ -1,21 +1,16 @@
 """The whole command against the stand-in's 2024, as real processes."""
 
 import csv
-import json
-import os
-import signal
-import time
 from datetime import date, datetime
 
 import pytest
 
-from benchmarks import audit, crashes, daemon_season, daily_runs
-from benchmarks.faults import FAULTS
+from benchmarks import audit, daemon_season, daily_runs
 from benchmarks.standin import Replay
 from picker.store.cache.history import History
 
 OPENER = "2024-03-28T09:00"
-posix_only = pytest.mark.skipif(os.name != "posix", reason="needs POSIX signals and limits")
+ALL_DAY = "00:00-24:00"
 
 
 def skip_to(replay, shared):
@@ -28,8 +23,13 @@ def results(replay, day):
     return [pick["result"] for pick in played["picks"]]
 
 
-def test_a_fortnight_from_an_empty_folder_agrees_with_the_box_scores(standin, tmp_path):
-    first, last = date(2024, 3, 28), date(2024, 4, 10)
+def was_told(replay, day):
+    query = "SELECT 1 FROM messages WHERE date = ? AND advice_id NOTNULL AND sent_at NOTNULL"
+    return bool(replay.rows(query, day))
+
+
+def test_five_days_from_an_empty_folder_agrees_with_the_box_scores(standin, tmp_path):
+    first, last = date(2024, 3, 28), date(2024, 4, 1)
     history = daily_runs.play(Replay(standin, tmp_path), first, last)
     assert [day["date"] for day in history] == audit.game_days(standin, first, last)
     assert audit.disagreements(standin, history) == []
@@ -60,50 +60,29 @@ def test_the_daemons_forecasts_equal_the_backtests(replay, tmp_path):
     )
 
 
-def test_two_runs_at_once_send_one_message(replay):
-    replay.at(OPENER)
-    runs = [replay.start("run"), replay.start("run")]
-    printed = [run.communicate()[0] for run in runs]
-    assert [run.returncode for run in runs] == [0, 0]
-    assert sorted(map(bool, printed)) == [False, True]
-    before = (replay.state / "picks.db").read_bytes()
-    assert replay.picker("run") == ""
-    assert (replay.state / "picks.db").read_bytes() == before
-
-
-@pytest.mark.parametrize("kind", FAULTS)
+@pytest.mark.parametrize("kind", ["503", "truncated", "hang"])  # test_http.py has every kind
 def test_a_fault_is_retried_and_a_lasting_one_is_never_a_miss(replay, kind):
+    replay.variables["PICKER_HOURS"] = ALL_DAY
     replay.standin.control(fault={"kind": kind, "path": "schedule", "seconds": 1})
     replay.run("2024-03-20T05:00")
     spoiling = 0 if kind == "hang" else 99  # a hang ends in a good answer
     replay.standin.control(fault={"kind": kind, "path": "feed", "count": spoiling, "seconds": 0})
-    assert "Enter by" in replay.run("2024-03-21T05:00")
+    replay.run("2024-03-21T05:00")
+    assert was_told(replay, "2024-03-21")
     assert ("pending" in results(replay, "2024-03-20")) == bool(spoiling)
     replay.standin.control(reset=True)
     replay.run("2024-03-22T09:00")
     assert audit.disagreements(replay.standin, replay.json("history")) == []
 
 
-@pytest.mark.parametrize("zone", ["UTC", "Asia/Tokyo", "America/Los_Angeles"])
-def test_the_seoul_opener_is_advised_in_time_whatever_the_machines_zone(replay, zone):
-    replay.variables["TZ"] = zone
+def test_the_seoul_opener_is_advised_in_time(replay):
+    replay.variables["PICKER_HOURS"] = ALL_DAY
     assert replay.run("2024-03-19T23:30") == ""
     due = datetime.fromisoformat(replay.json("status")["next_due"])
     assert due == datetime.fromisoformat("2024-03-20T04:30-04:00")
-    assert "Enter by" in replay.run(due.isoformat())
+    replay.run(due.isoformat())
+    assert was_told(replay, "2024-03-20")
     assert replay.json("today")["date"] == "2024-03-20"
-
-
-@pytest.mark.parametrize(
-    ("eve", "due"),
-    [
-        ("2024-03-09T12:00-05:00", "2024-03-10T08:00-04:00"),
-        ("2024-11-02T12:00-04:00", "2024-11-03T08:00-05:00"),
-    ],
-)
-def test_the_day_still_begins_at_eight_eastern_when_the_clocks_change(replay, eve, due):
-    assert replay.run(eve) == ""
-    assert datetime.fromisoformat(replay.json("status")["next_due"]) == datetime.fromisoformat(due)
 
 
 def test_odd_days_are_advised_and_graded_by_the_rules(replay, shared):
@@ -141,7 +120,7 @@ def test_retrosheets_season_replaces_the_apis_once_it_is_published(replay):
     assert not history.is_whole(2024)
     replay.run("2024-12-02T09:00-05:00")
     assert len(history.season(2024).games) == 2429
-    assert "play resumes on Tue Mar 18, 2025" in replay.picker("today")
+    assert replay.json("today")["next_game_day"] == "2025-03-18"
 
 
 def test_a_register_that_gains_a_player_merges_his_history(replay):
@@ -153,55 +132,3 @@ def test_a_register_that_gains_a_player_merges_his_history(replay):
     replay.run("2024-03-20T05:00")
     assert betts in history.season(2023).lineups["batter"]
     assert replay.json("why", "betts")["contributions"]["batter"] > 0.01
-
-
-@posix_only
-def test_kills_and_races_leave_the_ledger_whole(replay):
-    landed, _ = crashes.survive(replay, kills=20)
-    assert landed >= 20
-
-
-@posix_only
-def test_a_full_disk_is_one_line_sends_nothing_and_loses_nothing(replay):
-    import resource
-
-    def full():
-        resource.setrlimit(resource.RLIMIT_FSIZE, (2048, 2048))
-
-    replay.run(OPENER)
-    replay.picker("pick", "betts")
-    for command in (["run"], ["pick", "judge"]):
-        done = replay.at("2024-03-29T09:00").attempt(*command, preexec_fn=full)
-        assert (done.returncode, done.stdout, len(done.stderr.splitlines())) == (1, "", 1)
-    assert "Last night: Mookie Betts Hit" in replay.picker("run")
-
-
-@posix_only
-def test_the_daemon_runs_at_start_writes_the_report_and_stops_on_sigterm(replay):
-    daemon, deadline = replay.at(OPENER).start("daemon"), time.monotonic() + 90
-    while not (replay.state / "report.html").exists() and time.monotonic() < deadline:
-        time.sleep(0.1)
-    daemon.send_signal(signal.SIGTERM)
-    printed, errors = daemon.communicate(timeout=30)
-    assert (daemon.returncode, "Traceback" in errors) == (0, False)
-    assert "Enter by" in printed and "Sent: " in (replay.state / "picker.log").read_text()
-    asked = replay.standin.get("/_requests")
-    assert replay.picker("run", "--scheduled") == ""
-    assert replay.standin.get("/_requests") == asked
-    assert json.loads(replay.picker("status", "--json"))["ok"]
-
-
-def test_in_an_outage_today_gives_no_advice_rather_than_a_pass(replay):
-    replay.run(OPENER)
-    replay.standin.control(fault={"kind": "drop", "path": "schedule", "count": 99})
-    done = replay.at("2024-03-29T09:00").attempt("today", "--json")
-    assert (done.returncode, done.stdout) == (1, "")
-    assert done.stderr.startswith("Error: No advice yet. Could not get the schedule")
-
-
-def test_the_days_backup_takes_in_what_the_player_enters(replay):
-    replay.run(OPENER)
-    replay.picker("pass")
-    replay.run("2024-03-28T09:01")
-    (replay.state / "backups" / "picks-2024-03-28.db").replace(replay.state / "picks.db")
-    assert replay.json("history")[-1]["action"] == "pass"

@@ -9,6 +9,7 @@ from picker.app.day import DayState
 from picker.contest.clock import contest_day
 from picker.context import Context
 from picker.notes import Note, note
+from picker.store.alarms import read_alarm_state
 from picker.store.ledger.messages import topics_sent, undelivered_at
 
 LONGEST_SILENCE = timedelta(hours=26)
@@ -53,7 +54,9 @@ def get_status(context: Context) -> Health:
 
 def _problems(day: DayState) -> Iterator[Note]:
     state, now = day.context.run_state, day.now
-    yield from (note("as_told", text=problem) for problem in state.problems)
+    fault = read_alarm_state(day.context.settings).fault
+    for problem in dict.fromkeys([*([fault.text] if fault else []), *state.problems]):
+        yield note("as_told", text=problem)
     if tried_at := undelivered_at(day.db):
         yield note("undelivered", tried_at=tried_at)
     if state.next_due is None and not state.problems:

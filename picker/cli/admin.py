@@ -18,9 +18,9 @@ lazy from picker.app.report import get_report, save_page
 lazy from picker.app.restore import restore as restore_backup
 lazy from picker.app.setup import Answers, import_seasons
 lazy from picker.app.status import get_status
-lazy from picker.chat.notify import check_urls
 lazy from picker.cli.questions import ask, set_up
 lazy from picker.daemon import run as running
+lazy from picker.daemon.alarms import check_destinations
 lazy from picker.daemon.demo import played_season
 lazy from picker.daemon.loop import Daemon
 lazy from picker.process_pool import process_pool
@@ -101,8 +101,7 @@ def status(ctx: click.Context, as_json: bool) -> None:
     Example: picker status
     """
     with context(read_only=True) as opened:
-        if opened.settings.notify:
-            check_urls(opened.settings.notify)
+        check_destinations(opened.settings.notify, opened.settings.chat)
         view = get_status(opened)
         (print_json if as_json else show_status)(view, opened.settings.timezone)
     ctx.exit(0 if view.ok else 1)

@@ -12,6 +12,7 @@ for itself, and it never raises.
 
 import logging
 import time
+from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
 from datetime import datetime, timedelta
@@ -20,7 +21,11 @@ from pathlib import Path
 from picker.baseball import EASTERN
 from picker.chat.message import Message
 from picker.contest.clock import DAY, eastern
-from picker.daemon.alarm_file import (
+from picker.errors import PickerError
+from picker.hours import DEFAULT_HOURS, ONE_LOOK, Hours, Window
+from picker.render import alarms as words
+from picker.settings import Settings, parse_setting, salvaged_settings
+from picker.store.alarms import (
     AlarmState,
     Contact,
     Fault,
@@ -28,10 +33,6 @@ from picker.daemon.alarm_file import (
     read_alarm_state,
     save_alarm_state,
 )
-from picker.errors import PickerError
-from picker.hours import DEFAULT_HOURS, ONE_LOOK, Hours, Window
-from picker.render import alarms as words
-from picker.settings import Settings, parse_setting, salvaged_settings
 lazy from picker.chat.channel import check_chat_url
 lazy from picker.chat.notify import check_urls
 lazy from picker.daemon.send import send_everywhere
@@ -45,12 +46,20 @@ MOST_UNFINISHED_RUNS = 2
 log = logging.getLogger("picker")
 
 
+def check_destinations(notify: Sequence[str], chat: str | None) -> None:
+    """Raises PickerError for a URL that no message could be sent to."""
+    if notify:
+        check_urls(notify)
+    if chat:
+        check_chat_url(chat)
+
+
 def remember(settings: Settings) -> None:
     """Keep where to reach the player. Raises PickerError if a new destination is mistyped."""
     contact, known = _contact(settings), read_alarm_state(settings)
     is_new = contact != known.contact and (contact.is_set or known.contact.is_set)
     if is_new and not _has_lost_config(settings, known):
-        _check(contact)
+        check_destinations(contact.notify, contact.chat)
         with editing(settings) as state:
             state.contact = contact
 
@@ -136,7 +145,8 @@ def _news(state: AlarmState, now: datetime) -> Message | None:
     if fault:
         if fault.key in state.told or lasted < fault.patience or (state.told and is_too_many):
             return None
-        return Message(fault.title, words.alarm(fault.text, STEADY * (fault.key in lately)))
+        title = words.STOPPED if fault.stops_advice else words.NEEDS_YOU
+        return Message(title, words.alarm(fault.text, STEADY * (fault.key in lately)))
     is_flapping = is_too_many or any(lately.count(key) > 1 for key in state.told)
     if not state.told or (is_flapping and lasted < STEADY):
         return None
@@ -171,23 +181,17 @@ def _has_lost_config(settings: Settings, state: AlarmState) -> bool:
     return was_set and not (settings.notify or settings.chat or settings.config.exists())
 
 
-def _check(contact: Contact) -> None:
-    if contact.notify:
-        check_urls(contact.notify)
-    if contact.chat:
-        check_chat_url(contact.chat)
-
-
 def _usable(contact: Contact) -> Contact:
-    def is_valid(part: Contact) -> bool:
+    def is_valid(notify: Sequence[str], chat: str | None) -> bool:
         with suppress(PickerError):
-            _check(part)
+            check_destinations(notify, chat)
             return True
         return False
 
-    notify = tuple(url for url in contact.notify if is_valid(Contact((url,))))
-    chat = contact.chat if is_valid(Contact(chat=contact.chat)) else None
-    return replace(contact, notify=notify, chat=chat)
+    notify = tuple(url for url in contact.notify if is_valid([url], None))
+    return replace(
+        contact, notify=notify, chat=contact.chat if is_valid([], contact.chat) else None
+    )
 
 
 def _windows(contact: Contact, now: datetime) -> list[Window]:

@@ -9,12 +9,12 @@ from datetime import date, timedelta
 from pathlib import Path
 
 from picker.daemon import alarms
-from picker.daemon.alarm_file import Fault
 from picker.daemon.due import is_due
 from picker.errors import PickerError
 from picker.progress import Progress
 from picker.render import alarms as words
 from picker.settings import Settings, load_settings, salvaged_settings
+from picker.store.alarms import Fault, read_alarm_state
 lazy from picker.app.report import get_report, is_page_current, save_page
 lazy from picker.chat.http import Client
 lazy from picker.context import Context, open_context
@@ -110,7 +110,7 @@ def _step(settings: Settings, show: Show, progress: Progress, scheduled: bool) -
         problem = first_problem(context) or (words.UNDELIVERED if send.failed else None)
         fault = _source_fault(context) or page_fault
     if context.backup_failure and not fault:
-        fault = Fault("backup", context.backup_failure, words.NEEDS_YOU)
+        fault = Fault("backup", context.backup_failure, stops_advice=False)
     return _Outcome(problem, fault)
 
 
@@ -119,6 +119,9 @@ def _source_fault(context: Context) -> Fault | None:
     problems = context.run_state.problems
     if blocked := [problem for problem in problems if "(HTTP 406)" in problem]:
         return Fault("blocked", blocked[0])
+    standing = read_alarm_state(context.settings).fault if problems else None
+    if standing and standing.key == "blocked":
+        return standing  # a different failure does not show that the block is over
     if problems and not game_days(context.db, date(context.today.year, 1, 1), date.max):
         return Fault("no schedule", problems[0], patience=LONGEST_OUTAGE)
     return None
@@ -132,12 +135,12 @@ def _refresh_page(context: Context) -> Fault | None:
     except OSError as error:
         problem = words.disk_trouble(error, context.settings.report)
         log.warning("%s", problem)
-        return Fault("report", problem, words.NEEDS_YOU)
+        return Fault("report", problem, stops_advice=False)
     except PickerError, sqlite3.Error:
         raise
     except Exception as error:
         log.exception("The report could not be made.")
-        return Fault("report", words.crashed(error, context.settings.log), words.NEEDS_YOU)
+        return Fault("report", words.crashed(error, context.settings.log), stops_advice=False)
     return None
 
 

@@ -130,8 +130,6 @@ def open_ledger(
                 )
             read_only = read_only or not wal.can_write(path)  # a look needs no more
             ledger.execute(f"PRAGMA query_only = {read_only}")
-            if not read_only and ledger.kind != "simulated":
-                wal.turn_on(connection)
             try:
                 yield ledger
             finally:
@@ -172,7 +170,7 @@ def _open(path: Path, backups: Backups, kind: Kind, read_only: bool) -> sqlite3.
     if path.exists() and not wal.can_write(path):
         return _open_unwritable(path)
     try:
-        if not path.exists() or wal.has_foreign_log(path) or _version(path) < len(STEPS):
+        if not _is_ready(path, read_only):
             _prepare(path, backups, kind)
     except sqlite3.OperationalError as error:
         # On a full disk, SQLite has no room for the log's index.
@@ -194,9 +192,17 @@ def _open_unwritable(path: Path) -> sqlite3.Connection:
     return connection
 
 
-def _version(path: Path) -> int:
+def _is_ready(path: Path, read_only: bool) -> bool:
+    if not path.exists() or wal.has_foreign_log(path):
+        return False
     with closing(_connect(path)) as connection:
-        return _checked_version(connection, path)
+        is_current = _checked_version(connection, path) == len(STEPS)
+        return is_current and (read_only or not _lacks_log(connection))
+
+
+def _lacks_log(connection: sqlite3.Connection) -> bool:
+    is_simulated = connection.execute("SELECT clock FROM ledger").fetchall() == [("simulated",)]
+    return not (is_simulated or wal.is_on(connection))
 
 
 def _checked_version(connection: sqlite3.Connection, path: Path) -> int:
@@ -213,10 +219,12 @@ def _prepare(path: Path, backups: Backups, kind: Kind) -> None:
             _create(path, backups, kind)
         if wal.has_foreign_log(path):
             wal.drop_foreign_log(path)
-        if (version := _version(path)) < len(STEPS):
-            with closing(_connect(path)) as connection:
+        with closing(_connect(path)) as connection:
+            if (version := _checked_version(connection, path)) < len(STEPS):
                 backups.take(connection, f"before-format-{version + 1}")
-            migrate(path)
+                migrate(path)
+            if _lacks_log(connection):
+                wal.turn_on(connection)
 
 
 def _create(path: Path, backups: Backups, kind: Kind) -> None:

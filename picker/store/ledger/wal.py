@@ -35,10 +35,12 @@ def connect_without_log(path: Path) -> sqlite3.Connection:
     return sqlite3.connect(f"{path.absolute().as_uri()}?immutable=1", uri=True)
 
 
+def is_on(connection: sqlite3.Connection) -> bool:
+    return connection.execute("PRAGMA journal_mode").fetchall() == [("wal",)]
+
+
 def turn_on(connection: sqlite3.Connection) -> None:
-    if connection.execute("PRAGMA journal_mode").fetchone()[0] != "wal":
-        connection.execute(f"PRAGMA application_id = {STAMP}")
-        connection.execute("PRAGMA journal_mode = WAL")
+    connection.executescript(f"PRAGMA application_id = {STAMP}; PRAGMA journal_mode = WAL")
 
 
 def turn_off(connection: sqlite3.Connection) -> None:

@@ -14,7 +14,6 @@ from pathlib import Path
 import msgspec
 lazy from filelock import FileLock
 
-from picker.render.alarms import STOPPED
 from picker.settings import Settings
 
 FILE_BYTES = 8192
@@ -25,7 +24,7 @@ LOCK_SECONDS = 90  # longer than a message can take to send
 class Fault:
     key: str  # the same for as long as the fault is the same, whatever its text
     text: str  # the cause and the fix
-    title: str = STOPPED
+    stops_advice: bool = True
     patience: timedelta = timedelta(0)  # how long it may last before he is told
 
 
