@@ -26,7 +26,7 @@ from rule_records import TARGET, Walked, header, row, run
 
 from picker.contest.streak import Standing
 from picker.lab.play import calendar_of, remembered
-from picker.strategy import plans, solver
+from picker.strategy import advice, plans, solver
 from picker.strategy.advice import Adviser
 from picker.strategy.future_days import MID_STREAK, DailyBest, GameDay, daily_best, sample_days
 from picker.strategy.solver import Outlook
@@ -53,8 +53,9 @@ class Season:
         self.days = [RealDay(walked.on(day.date)) for day in self.calendar]
 
     def mornings(self) -> Iterator[tuple[int, RealDay, np.ndarray]]:
-        """Each day's number, the day, and the past forecasts held that morning."""
-        return ((n, day, self.walked.before(day.date)) for n, day in enumerate(self.days))
+        """Each day's number, the day, and the past forecasts, which are renewed weekly for speed."""
+        for n, day in enumerate(self.days):
+            yield n, day, self.walked.before(self.days[n - n % 7].date)
 
     def after(self, n: int, windows: Windows) -> list[GameDay]:
         return [day._replace(windows=windows) for day in self.calendar[n + 1 :]]
@@ -120,7 +121,7 @@ def replay_season(season: Season, ideal_days: dict[Windows, DailyBest]) -> dict[
             "ceiling": ScoredSeason(actions, None).chance,
         }
 
-    losses = Counter()
+    losses = Counter()  # each adviser is handed the day's solution from above, to save time
     for n, day, past in season.mornings():
         for (name, who), reference in scored.items():
             (state, weight), windows = reference.draw(n), HOURS[name]
@@ -132,7 +133,9 @@ def replay_season(season: Season, ideal_days: dict[Windows, DailyBest]) -> dict[
                     adviser = old.Adviser(TARGET, standing, season.calendar[n + 1 :], past)
                 picked = Player(adviser, day, windows, old.Candidate).follow()
             else:
-                adviser = Adviser(TARGET, STANDINGS[state], season.after(n, windows), past)
+                solved = solver.Solution(np.empty(0), [beliefs[who, windows][n]])
+                with patch.object(advice, "solve_calendar", return_value=solved):
+                    adviser = Adviser(TARGET, STANDINGS[state], season.after(n, windows), past)
                 player = Player(adviser, day, windows)
                 picked = player.follow_timed_messages() if name == TIMED else player.follow()
             losses[name, who] += weight * reference.loss(n, state, picked)

@@ -146,7 +146,7 @@ class ScoredSeason:
         points = np.array([OutcomeValues(*each).value_per_point for each in self.after[n].T])
         wanted = np.array([standing.streak in streaks for standing in STANDINGS])
         importance = self.occupancy[n] * np.maximum(points, 0) * wanted
-        if not importance.any():
+        if not importance.any() or not self.chance:
             return OPENING, 0.0
         state = draw_evenly(importance, n)
         return state, importance.sum() / points[state] / self.chance
