@@ -51,6 +51,10 @@ class Season:
     def __init__(self, walked: Walked, year: int) -> None:
         self.walked, self.calendar = walked, calendar_of(walked.record, year)
         self.days = [RealDay(walked.on(day.date)) for day in self.calendar]
+        self._timed = [
+            day._replace(last_start=int(real.rows["start"].max()))
+            for day, real in zip(self.calendar, self.days, strict=True)
+        ]
 
     def mornings(self) -> Iterator[tuple[int, RealDay, np.ndarray]]:
         """Each day's number, the day, and the past forecasts, which are renewed weekly for speed."""
@@ -58,7 +62,8 @@ class Season:
             yield n, day, self.walked.before(self.days[n - n % 7].date)
 
     def after(self, n: int, windows: Windows) -> list[GameDay]:
-        return [day._replace(windows=windows) for day in self.calendar[n + 1 :]]
+        later = (day._replace(windows=windows) for day in self._timed[n + 1 :])
+        return [day for day in later if day.is_playable]
 
     def scored(self, windows: Windows) -> ScoredSeason:
         """With picker's thresholds for these hours."""

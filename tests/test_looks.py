@@ -73,6 +73,16 @@ def test_a_day_with_no_look_in_time_is_as_good_as_a_day_off():
         assert chance(season(windows)[:10] + season(None)[10:]) == flat(0.8, 50)
 
 
+def test_he_does_not_wait_for_a_last_day_whose_games_start_before_he_looks():
+    (last,) = season(EVENING_LOOK, 1)
+
+    def action(last_start):
+        later = [last._replace(last_start=last_start)]
+        return Adviser(57, Standing(56), later, SPLIT_DAYS).advise([batter(1, 0.75)], NOW).action
+
+    assert [action(NIGHT), action(AFTERNOON)] == ["pass", "single"]
+
+
 def test_hours_by_weekday_meet_that_weekdays_start_times():
     record = np.concatenate(
         [

@@ -4,13 +4,21 @@ from collections import defaultdict
 from collections.abc import Sequence
 from datetime import date, timedelta
 from functools import cache, cached_property, lru_cache
+from math import inf
 from statistics import NormalDist
 from typing import NamedTuple
 
 import numpy as np
 
 from picker.baseball import Floats, Table
-from picker.strategy.looks import ALWAYS, LOCK_TO_START, Windows, last_look, posting_time
+from picker.strategy.looks import (
+    ALWAYS,
+    ENTRY_TIME,
+    LOCK_TO_START,
+    Windows,
+    last_look,
+    posting_time,
+)
 from picker.strategy.outcomes import NOBODY, PASS, SURE_MISS, USUAL_PICK, OutcomeValues, PickProbs
 from picker.strategy.past_forecasts import (
     BENCH_HIT_CHANCE,
@@ -58,10 +66,15 @@ class GameDay(NamedTuple):
     # When the player can read and enter, in minutes after that day's Eastern midnight. Negative
     # minutes are the evening before, and None means that he is always there.
     windows: Windows | None = None
+    # Of the day's last game, in the same minutes, if known. A season's final day has no night
+    # games, so a player who looks only in the evening must not count on it.
+    last_start: float = inf
 
     @property
     def is_playable(self) -> bool:
-        return self.games > 0 and self.windows != ()
+        deadline = self.last_start - LOCK_TO_START - ENTRY_TIME
+        windows = ALWAYS if self.windows is None else self.windows
+        return self.games > 0 and any(first <= deadline for first, _ in windows)
 
 
 def usual_season(days: int = 183) -> list[GameDay]:
