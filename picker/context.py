@@ -50,6 +50,11 @@ class Context:
     def is_simulated(self) -> bool:
         return self.db.kind == "simulated"
 
+    @property
+    def is_played_back(self) -> bool:
+        """Whether this is the demo or a replayed season, whose clock stands still."""
+        return self.is_simulated or self.run_state.replayed_season is not None
+
     def reload_state(self) -> None:
         """Take in what another process's run has saved."""
         self.run_state = load_run_state(self.db)
@@ -79,15 +84,14 @@ def open_context(
         db = stack.enter_context(open_ledger(path, backups, kind, read_only))
         states = load_run_state(db), load_cache_state(settings.cache)
         context = Context(settings, db, now or settings.clock, *states)
-        if now is None and context.is_simulated:
-            # The demo's league stopped at its last run, and is looked at as of then.
+        if now is None and context.is_played_back:
             stopped_at = context.run_state.succeeded_at or settings.clock()
             context.now = lambda: stopped_at
-        is_backed_up = not (db.is_read_only or context.is_simulated)
+        is_backed_up = not (db.is_read_only or context.is_played_back)
         if is_backed_up and not backups.has(context.today):
             db.check()  # before the day's first write
         yield context
-        if is_backed_up:
+        if is_backed_up and not context.is_played_back:  # a new replay says so only once open
             _back_up(context)
 
 

@@ -18,7 +18,7 @@ from picker.store.ledger.entries import Entry, entry_by_id, paused_days
 from picker.store.ledger.forecasts import ForecastRow, forecasts_on, results_on
 from picker.store.ledger.games import CALLED_OFF, Game, games_on
 from picker.store.ledger.messages import as_last_told
-from picker.store.ledger.projections import projections_on
+from picker.store.ledger.projections import guessed_starters, projections_on
 from picker.store.ledger.rosters import is_off_roster
 from picker.store.ledger.season import DayChoices, choices_on, read_season
 
@@ -49,6 +49,7 @@ class Batter:
     lineup_posted: bool | None = None
     start_chance: float | None = None
     pass_chance: float | None = None
+    starter_guessed: bool = False  # from the rotation, for a day to come
 
 
 class Trouble(NamedTuple):
@@ -165,6 +166,7 @@ class DayState:
         ids = {who for row in rows for who in (row.batter_id, row.pitcher_id) if who}
         known, teams = people.players(self.db, ids), people.abbreviations(self.db)
         numbers = {pk: game.number_among(self.games.values()) for pk, game in self.games.items()}
+        guessed = guessed_starters(self.db, self.date) if self.date > self.context.today else set()
         batters = {}
         for key, row in self.forecasts.items():
             game, pitcher = self.games[row.game_pk], known.get(row.pitcher_id or 0)
@@ -186,6 +188,7 @@ class DayState:
                 bool(row.confirmed),
                 row.start_chance,
                 row.pass_chance,
+                key in guessed,
             )
         return batters
 

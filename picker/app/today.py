@@ -9,6 +9,7 @@ from picker.app.advise import DayStrategy
 from picker.app.day import TIME_TO_ENTER, Batter, DayState
 from picker.app.lookup import find_teams
 from picker.app.odds import win_chance
+from picker.app.winter import replay_offer
 from picker.baseball import BattingLine
 from picker.contest.clock import DAY
 from picker.contest.streak import ACTIONS, Standing
@@ -209,6 +210,7 @@ def _add_next_game_day(view: Today, day: DayState) -> None:
     state = day.context.run_state
     later = game_days(day.db, day.date + DAY, datetime.date(day.date.year, 12, 31))
     view.next_game_day = min(later, default=state.next_opening_day)
+    view.notes += replay_offer(day.context)
     if day.date != day.context.today:
         view.reason = note("no_games_that_day")
     elif view.next_game_day:

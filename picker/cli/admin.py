@@ -18,17 +18,19 @@ lazy from picker.app.report import get_report, save_page
 lazy from picker.app.restore import restore as restore_backup
 lazy from picker.app.setup import Answers, import_seasons
 lazy from picker.app.status import get_status
+lazy from picker.app.winter import after_first_run, has_learned
 lazy from picker.cli.questions import ask, set_up
 lazy from picker.daemon import run as running
 lazy from picker.daemon.alarms import check_destinations
-lazy from picker.daemon.demo import played_season
 lazy from picker.daemon.loop import Daemon
+lazy from picker.daemon.replay import simulated_season
 lazy from picker.process_pool import process_pool
 lazy from picker.render.demo import demo_data, show_demo
+lazy from picker.render.notes import sentences_of
 lazy from picker.render.page import render_page
 lazy from picker.render.restore import restored_lines
 lazy from picker.render.status import show_status
-lazy from picker.render.terminal import progress_bar, say
+lazy from picker.render.terminal import progress_anywhere, progress_bar, say
 
 
 @click.command()
@@ -39,7 +41,7 @@ def demo(seed: int, as_json: bool) -> None:
 
     Example: picker demo
     """
-    with played_season(settings(), seed, progress_bar) as opened:
+    with simulated_season(settings(), seed, progress_bar) as opened:
         view = get_report(opened)
         page = save_page(opened, render_page(view))
     if as_json:
@@ -80,7 +82,13 @@ def run(scheduled: bool) -> None:
 
     Example: picker run
     """
-    running.run(click.get_current_context().meta.get(STATE), say, progress_bar, scheduled)
+    is_first = not scheduled and not has_learned(settings())
+    progress = progress_anywhere if is_first else progress_bar
+    running.run(click.get_current_context().meta.get(STATE), say, progress, scheduled)
+    if is_first:
+        with context(read_only=True) as opened:
+            for line in sentences_of(after_first_run(opened)):
+                say(line)
 
 
 @click.command()

@@ -14,15 +14,15 @@ from typing import Any
 import click
 
 from picker import __version__
-from picker.cli import admin, lab, play, review, service
+from picker.cli import admin, lab, play, review, seasons, service
 from picker.cli.options import STATE
 from picker.errors import PickerError
 from picker.process_pool import use_workers
 lazy from picker.render.notes import error_text
 
 SECTIONS = {
-    "Each day": [review.today, review.why, *play.COMMANDS],
-    "Review": review.COMMANDS,
+    "Each day": [review.today, seasons.week, review.why, *play.COMMANDS],
+    "Review": [*review.COMMANDS, seasons.replay],
     "Running it": [*admin.COMMANDS, service.service],
     "The lab": lab.COMMANDS,
 }

@@ -25,8 +25,8 @@ type Send = Callable[[Message], bool | None]
 MOST_MESSAGES = 4  # in one run
 
 
-def step(sync: Sync, send: Send) -> None:
-    """The sources' failures are left in the run state's `problems`."""
+def step(sync: Sync, send: Send) -> tuple[DayStrategy, DayAdvice | None]:
+    """Returns the day as it then stands. The sources' failures are left in `problems`."""
     context, state = sync.context, sync.context.run_state
     try:
         if slept_through_advice(DayStrategy(DayState(context)), load_run_state(context.db)):
@@ -41,6 +41,7 @@ def step(sync: Sync, send: Send) -> None:
         state.next_due = next_due(strategy, advice)
     finally:
         context.save_state()
+    return strategy, advice
 
 
 def _advise_and_send(sync: Sync, send: Send) -> tuple[DayStrategy, DayAdvice | None]:

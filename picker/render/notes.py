@@ -175,6 +175,18 @@ SENTENCES: dict[str, str | Callable[..., str]] = {
     "lost_undo": lambda kind, **_: (
         f"{{day:day}}: you took back your {_ENTRY_KINDS.get(kind, kind)}, which is here again."
     ),
+    # The week ahead
+    "no_games_this_week": "There are no games in the next seven days.",
+    "week_not_forecast": "The days ahead have no forecasts yet. `picker week` makes them.",
+    "week_is_old": "The later days were last forecast on {made_at:moment}.",
+    # Winter
+    "try_a_replay": "Meanwhile, `picker replay {year}` plays a real past season for you.",
+    "learned_in_winter": lambda years: (
+        f"picker has stored and learned {fmt.count(len(years), 'past season')}, "
+        f"up to {years[-1]}. There is nothing more to do until there are games."
+    ),
+    "season_opens": "The season opens on {day:day}, {day.year}.",
+    "season_has_no_date": "MLB has not yet said when next season opens.",
     # Status
     "undelivered": "The message of {tried_at:moment} was not delivered. Test with `picker init`.",
     "never_run": f"`picker run` has never run, so no messages go out. {_KEEP_RUNNING}",

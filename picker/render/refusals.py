@@ -80,6 +80,14 @@ REFUSALS: dict[str, str | Callable[..., str]] = {
     ),
     "backup_is_ledger": "{path} is the ledger itself. Name a backup, or none for the newest.",
     "run_at_work": "A run is still at work. Try again in a minute.",
+    # Replay
+    "until_other_season": "{day} is not in {year}. Write --until as {year}-07-01.",
+    "until_before_season": "That season opened on {day}. Give --until that day or a later one.",
+    "season_unpublished": "Retrosheet has not published {year}. Try an earlier season.",
+    "no_season_before": "Retrosheet has no season before {year} to learn from. Try a later one.",
+    "replay_needs": "{problem:sentence} Without a network, `picker import` {files:and} first.",
+    "replay_at_work": "Another picker is playing a season in {path}. Wait for it to end.",
+    "holds_real_ledger": "{path} is a real ledger. Use another --state, to leave it alone.",
     # Corrections
     "not_a_pick": _not_a_pick,
     "fits_both_picks": _fits_both_picks,

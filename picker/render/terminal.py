@@ -9,6 +9,8 @@ from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
+from picker.progress import spread
+
 _CONTROLS = re.compile(r"[\x00-\x09\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
 _PIPE_WIDTH = 200  # wide enough that no row is folded in a pipe
 
@@ -53,3 +55,14 @@ def progress_bar(title: str, total: int) -> Iterator[Callable[[], None]]:
     with Progress(console=errors, transient=True, disable=not errors.is_terminal) as bar:
         task = bar.add_task(title, total=total)
         yield lambda: bar.advance(task)
+
+
+@contextmanager
+def progress_anywhere(title: str, total: int) -> Iterator[Callable[[], None]]:
+    """A bar on a terminal, and elsewhere a line for each quarter of the work."""
+    errors, quarters = console(stderr=True), iter(range(1, 5))
+    if errors.is_terminal or total < 2:
+        with progress_bar(title, total) as advance:
+            yield advance
+    else:
+        yield spread(lambda: errors.print(f"{title}: {25 * next(quarters, 4)}%"), 4, total)

@@ -97,7 +97,7 @@ def starter_text(batter: Batter) -> str:
     if batter.starter is None:
         return "not named"
     first, *rest = batter.starter.split() or [""]
-    return f"{' '.join(rest) or first} {batter.throws or '?'}"
+    return f"{' '.join(rest) or first}{'?' * batter.starter_guessed} {batter.throws or '?'}"
 
 
 def show_today(view: Today, zone: tzinfo | None, count: int | None = None) -> None:

@@ -32,7 +32,11 @@ from picker.strategy.waiting import AWAITED, play_out
 type Periods = Sequence[tuple[datetime, datetime]]
 
 CLOSE_CALL = 0.5  # percentage points of one pick's hit chance
-FORECAST_SPREAD = 0.01  # how far a hit chance is taken to move in the days before its game
+
+
+def forecast_spread(days_ahead: int, starters_guessed: bool = True) -> float:
+    """How far a hit chance is taken to move before its day. See benchmarks/days_ahead.py."""
+    return 0.009 + 0.002 * days_ahead if starters_guessed else 0.004 * days_ahead
 
 
 class Reason(NamedTuple):
@@ -149,7 +153,7 @@ class Adviser:
         return self._planner(candidates, now, windows).message_time()
 
     def play_chance(
-        self, day: date, candidates: Sequence[Candidate] = (), spread: float = FORECAST_SPREAD
+        self, day: date, candidates: Sequence[Candidate] = (), spread: float = 0.01
     ) -> float:
         """The chance that one of the later days will be worth playing at the present streak.
 
@@ -179,7 +183,8 @@ class Adviser:
         """
         waiting, days, likely_day = 1.0, 0.0, None
         for day, *_ in self._later:
-            plays = waiting * self.play_chance(day, (projected or {}).get(day, ()))
+            spread = forecast_spread((day - today).days)
+            plays = waiting * self.play_chance(day, (projected or {}).get(day, ()), spread)
             waiting, days = waiting - plays, days + plays * (day - today).days
             if waiting <= 0.5:
                 likely_day = likely_day or day

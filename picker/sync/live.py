@@ -30,6 +30,8 @@ def live_sync(context: Context, progress: Progress) -> Iterator[Sync]:
     settings = context.settings
     if context.is_simulated:
         raise PickerError(f"{settings.state} holds the demo's simulated league. Use `picker demo`.")
+    if year := context.run_state.replayed_season:
+        raise PickerError(f"{settings.state} holds a replay of {year}. Use `picker replay`.")
     urls = (settings.mlb_url, settings.retrosheet_url, settings.register_url)
     with closing(MajorLeague(*urls, settings.requests_per_second)) as league:
         yield Sync(context, league, progress)
@@ -80,7 +82,7 @@ def refresh(
 
     A failure is an error if it leaves nothing to go on, and otherwise a warning.
     """
-    if context.is_simulated or (_is_fresh(context) and not always):
+    if context.is_played_back or (_is_fresh(context) and not always):
         return
     problem = _update_if_stale(context, progress, always)
     if problem is None:

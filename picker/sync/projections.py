@@ -13,6 +13,7 @@ from picker.forecast.lineups import Rosters
 from picker.forecast.rotations import RECENT_DAYS, with_guessed_starters
 from picker.sources.league import Listing, SourceError
 from picker.store.ledger import games, people
+from picker.store.ledger.forecasts import ForecastRow
 from picker.store.ledger.projections import is_week_stale, replace_projections, stale_days
 from picker.store.ledger.rosters import active_players
 from picker.sync.context import Sync, log
@@ -75,17 +76,18 @@ def _forecast(sync: Sync, forecaster: Forecaster, days: Sequence[date], named: P
     context, today = sync.context, sync.context.today
     coming = with_guessed_starters(_coming_games(sync, days[-1], named), _recent_games(sync))
     rosters = _known_rosters(sync, coming)
-    rows = {
-        day: _rows(forecast_ahead(forecaster, today, day, coming, rosters), context.model_version)
-        for day in days
-    }
+    starters = {day: {who for key, who in named.items() if key[0] == day} for day in days}
+    rows: dict[date, list[ForecastRow]] = {day: [] for day in days}
+    for day in days:
+        if len(theirs := coming[coming["day"] == day.toordinal()]):
+            forecast = forecast_ahead(forecaster, today, theirs, starters[day], rosters)
+            rows[day] = _rows(forecast, context.model_version)
     ids = {who for each in rows.values() for row in each for who in (row.batter_id, row.pitcher_id)}
     known = read_players(sync, {who for who in ids if who})
     with context.db.writing():
-        for day, theirs in rows.items():
-            starters = {pitcher for key, pitcher in named.items() if key[0] == day}
-            theirs = [row for row in theirs if row.batter_id in known]
-            replace_projections(context.db, day, theirs, starters, context.now())
+        for day in days:
+            kept = [row for row in rows[day] if row.batter_id in known]
+            replace_projections(context.db, day, kept, starters[day], context.now())
 
 
 def _coming_games(sync: Sync, last: date, named: Probables) -> Table:

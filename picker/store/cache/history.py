@@ -21,6 +21,7 @@ from picker.store.cache.arrays import (
     write_arrays,
 )
 from picker.store.cache.live_games import LiveGames
+from picker.store.files import replacing
 
 _EARLIEST_END = (9, 25)  # month and day
 _MOST_GAMES_APART = 4  # through cancellations and tie-breakers
@@ -55,6 +56,19 @@ class History:
         """Whether Retrosheet's season is stored, and not just a part of it."""
         file = self._file(year)
         return file.exists() and bool(read_arrays(file, "whole")["whole"])
+
+    def has_names(self, year: int) -> bool:
+        """Whether the whole season is stored with its players' names, as version 1 did not."""
+        return self.is_whole(year) and bool(len(self._archived(year).names))
+
+    def copy_from(self, other: History, years: Iterable[int]) -> None:
+        """Take some of another history's seasons, and its links."""
+        self._seasons.mkdir(parents=True, exist_ok=True)
+        pairs = [(other._file(year), self._file(year)) for year in years]
+        for source, copy in [*pairs, (other._links, self._links)]:
+            if source.exists():
+                with replacing(copy) as draft:
+                    source.copy(draft)
 
     def add_season(self, year: int, play: GameTables, whole: bool = True) -> None:
         """Store a season under Retrosheet's ids, in place of any earlier copy."""

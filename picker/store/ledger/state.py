@@ -19,6 +19,7 @@ class RunState:
     people_asked: date | None = None  # the day on which `unknown_people` were asked about
     unknown_people: list[int] = field(default_factory=list)  # whose details MLB does not give
     batters_listed: list[int] = field(default_factory=list)  # the year and archive of past_batters
+    replayed_season: int | None = None  # in the ledger of `picker replay`
     next_opening_day: date | None = None
     failed_games: list[int] = field(default_factory=list)
     failed_at: datetime | None = None  # when `failed_games` were last tried
