@@ -12,9 +12,10 @@ from dataclasses import dataclass, field, replace
 from datetime import UTC, datetime, time
 from pathlib import Path
 from typing import Any, NamedTuple
-from zoneinfo import ZoneInfo, available_timezones
+from zoneinfo import ZoneInfo
 
 lazy import tomlkit
+lazy import tzdata
 lazy from platformdirs import user_data_path, user_state_path
 
 from picker.errors import PickerError
@@ -152,11 +153,9 @@ def _chat(value: object) -> str:
 
 
 def _timezone(value: object) -> ZoneInfo:
-    name = str(value).replace(" ", "_")
-    try:
-        return ZoneInfo(name)
-    except KeyError, OSError:
-        return ZoneInfo({zone.lower(): zone for zone in available_timezones()}[name.lower()])
+    # By the list of names, as a disk that ignores case would accept "america/chicago" as it is.
+    names = Path(tzdata.__file__).with_name("zones").read_text(encoding="utf-8").split()
+    return ZoneInfo({name.lower(): name for name in names}[str(value).replace(" ", "_").lower()])
 
 
 def _notify(value: object) -> tuple[str, ...]:
@@ -252,9 +251,10 @@ def _config_text(path: Path) -> str:
     if len(content) > MOST_CONFIG_BYTES:
         raise PickerError(f"{path} is past the limit of 1 MB, so it cannot be picker's settings.")
     try:
-        return io.TextIOWrapper(io.BytesIO(content), "utf-8-sig").read()
+        text = io.TextIOWrapper(io.BytesIO(content), "utf-8-sig").read()
     except UnicodeDecodeError:
         raise PickerError(f"{path} is not UTF-8 text. Save it again as UTF-8.") from None
+    return text.replace("\N{NO-BREAK SPACE}", " ")  # as pasted from a web page
 
 
 def _parsed(path: Path) -> dict[str, Any]:

@@ -12,7 +12,6 @@ from datetime import datetime, timedelta
 import pytest
 
 from picker.daemon import alarms, run
-from picker.errors import PickerError
 from picker.render.alarms import NEEDS_YOU, RECOVERY, STOPPED
 from picker.settings import Settings, load_settings
 from picker.store import run_lock
@@ -72,9 +71,10 @@ def test_a_slip_in_the_destination_is_told_to_the_last_good_one(small, config, s
     assert scheduled(small) == [WORKING]
 
 
-def test_a_config_that_is_gone_is_told_but_a_destination_removed_is_forgotten(small, config):
+@pytest.mark.parametrize("lose", [os.unlink, lambda path: os.truncate(path, 0)])
+def test_a_lost_config_is_told_but_a_destination_removed_is_forgotten(small, config, lose):
     scheduled(small)
-    config().unlink()
+    lose(config())
     assert scheduled(small, times=2) == [STOPPED]
     config(notify="")
     assert scheduled(small) == []
@@ -193,14 +193,13 @@ def test_the_daemon_speaks_for_a_run_only_if_that_could_not(small, league, confi
     assert [title for title, _ in league.messages] == [STOPPED]
 
 
-def test_a_wrong_clock_is_one_fault_however_its_figures_change(small, config, monkeypatch):
-    minutes = iter(range(90, 99))
-
-    def refuse(*_):
-        raise PickerError(f"This machine's clock is {next(minutes)} minutes ahead.")
-
-    monkeypatch.setattr(run, "step", refuse)
-    assert scheduled(small, MORNING, fails=True, times=3) == [STOPPED]
+def test_a_wrong_clock_is_one_fault_however_far_out_it_is(small, league, config):
+    small.at(MORNING)
+    for small.now in ("2040-04-02T09:00-04:00", "2041-04-01T09:00-04:00"):
+        small.call("run", "--scheduled", fails=True)
+    ((title, body),) = league.messages
+    assert title == STOPPED and "MLB's clock" in body
+    assert scheduled(small, MORNING) == [WORKING]
 
 
 def test_a_report_that_cannot_be_written_stops_neither_advice_nor_backup(

@@ -156,13 +156,13 @@ def test_a_bad_url_is_refused_without_being_repeated_or_saved(tmp_path):
 
 def test_a_failed_send_is_retried_and_the_url_appears_nowhere(small, receiver):
     small.variables["PICKER_NOTIFY"], receiver.status = receiver.url, 503
-    failed = small.at("2040-04-01T09:00").attempt("run", "--scheduled")
-    status = small.attempt("status")
-    assert (failed.returncode, status.returncode, small.json("history")) == (1, 1, [])
+    failed = small.at("2040-04-01T09:00").attempt("run")
+    status = small.call("status", fails=True)
+    assert (failed.returncode, small.call_json("history")) == (1, [])
     receiver.status = 200
-    small.run("2040-04-01T09:05")
-    small.run("2040-04-01T09:06")
-    assert len(receiver.received) == len(small.json("history")) == 1
+    for clock in ("09:05", "09:06"):
+        small.at(f"2040-04-01T{clock}").call("run")
+    assert len(receiver.received) == len(small.call_json("history")) == 1
     files = [path.read_bytes() for path in small.state.rglob("*") if path.is_file()]
     assert not any(SECRET.encode() in data for data in files)
-    assert SECRET not in failed.stdout + failed.stderr + status.stdout
+    assert SECRET not in failed.stdout + failed.stderr + status

@@ -22,6 +22,7 @@ def load(folder, text):
     [
         CLEAN.replace("\n", "\r\n"),
         "\ufeff" + CLEAN,
+        CLEAN.replace(" = ", "\xa0= "),
         CLEAN + 'chat = ""\nhours = " "\n',
         "\n\n# mine\n" + CLEAN.replace("\n", "  \n\n").rstrip(),
         CLEAN.replace("target", "TARGET").replace("morning", "PICKER_MORNING"),

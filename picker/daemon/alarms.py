@@ -171,14 +171,20 @@ def _contact(settings: Settings) -> Contact:
         str(settings.hours or ""),
         str(settings.timezone or ""),
         settings.morning,
-        settings.config.exists(),
+        _has_config(settings),
     )
 
 
+def _has_config(settings: Settings) -> bool:
+    with suppress(OSError):
+        return settings.config.stat().st_size > 0
+    return False
+
+
 def _has_lost_config(settings: Settings, state: AlarmState) -> bool:
-    """A file that has gone, as on an unmounted disk, is no wish to stop the messages."""
+    """An unmounted disk, or a failed save that emptied the file, is no wish to stop messages."""
     was_set = state.contact.is_set and state.contact.has_config
-    return was_set and not (settings.notify or settings.chat or settings.config.exists())
+    return was_set and not (settings.notify or settings.chat or _has_config(settings))
 
 
 def _usable(contact: Contact) -> Contact:

@@ -25,6 +25,7 @@ lazy from picker.render.notes import error_text
 lazy from picker.render.page import render_page
 lazy from picker.store.ledger.games import game_days
 lazy from picker.store.run_lock import LostTurnError, run_lock
+lazy from picker.sync.clock import WrongClockError
 lazy from picker.sync.live import first_problem, live_sync
 
 HEARTBEAT_SECONDS = 10.0
@@ -81,6 +82,8 @@ def _attempt(
                 return _step(settings, show, progress, scheduled)
     except LostTurnError:
         return None
+    except WrongClockError as error:
+        return _Outcome(str(error), Fault("clock", str(error)))
     except PickerError as error:
         return _stopped(error_text(error))
     except OSError as error:
@@ -95,7 +98,7 @@ def _attempt(
 
 
 def _stopped(problem: str) -> _Outcome:
-    # Figures, such as how far the clock is out, and a draft's name differ from run to run.
+    # One bad disk fails in many places, and figures such as a backup's date change.
     key = "disk" if problem.startswith("Cannot ") else re.sub(r"\d+", "", problem)[:200]
     return _Outcome(problem, Fault(key, problem))
 

@@ -28,7 +28,7 @@ def alarm(text: str, quiet_for: timedelta) -> str:
 
 
 def no_config(path: Path) -> str:
-    return f"{path} is gone, so no advice is being sent. Put it back, or run `picker init`."
+    return f"{path} is gone or empty, so no advice is sent. Put it back, or run `picker init`."
 
 
 def crashed(error: Exception, log: Path) -> str:
