@@ -28,6 +28,7 @@ class Context:
     now: Callable[[], datetime]
     run_state: RunState
     cache_state: CacheState
+    offline: bool = False  # go by what is stored, and wait for neither MLB nor a run
     backup_failure: str | None = None  # set when the context closes
 
     @property

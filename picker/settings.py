@@ -23,6 +23,7 @@ from picker.forecast.catalog import DAEMON_MODELS, DEFAULT_MODEL
 from picker.hours import Hours, minutes_of
 from picker.limits import HIGHEST_STREAK, HIGHEST_TARGET, YEARS
 from picker.store.files import replacing
+lazy from picker.chat.address import check_chat_url
 
 MOST_CONFIG_BYTES = 2**20
 _CHECKOUT = Path(__file__).resolve().parents[1]
@@ -149,6 +150,7 @@ def _hours(value: object) -> Hours:
 
 
 def _chat(value: object) -> str:
+    check_chat_url(str(value))
     return str(value)
 
 

@@ -21,6 +21,7 @@ from picker.progress import silent
 from picker.store.ledger import entries
 from picker.store.ledger.games import reading_of
 from picker.sync.live import refresh
+lazy from picker.app.target import restore_target
 
 LONGEST_PAUSE = timedelta(days=366)
 
@@ -47,9 +48,8 @@ def set_streak(
         raise RefusalError("streak_out_of_range", most=HIGHEST_STREAK)
     if on and on > context.today:
         raise RefusalError("not_played_yet", day=on)
-    if on is None and _awaits_result(context):
-        with suppress(PickerError):  # he can correct his streak offline too
-            refresh(context, silent, always=True)
+    if on is None:
+        read_due_result(context)
 
     def change() -> list[Note]:
         day = DayState(context, on) if on else _day_in_play(context)
@@ -67,6 +67,12 @@ def set_streak(
         return [note("streak_agrees", streak=streak, names=[pick.name for pick in played.picks])]
 
     return correcting(context, change)
+
+
+def read_due_result(context: Context) -> None:
+    if _awaits_result(context):
+        with suppress(PickerError):  # he can correct his streak offline too
+            refresh(context, silent, always=True)
 
 
 def _awaits_result(context: Context) -> bool:
@@ -148,6 +154,8 @@ def undo(context: Context) -> Correction:
         undone = entries.undo_last(context.db, context.now())
         if undone is None:
             raise RefusalError("nothing_to_undo")
+        if undone.kind == "target":
+            return [restore_target(context, undone)]
         if undone.kind == "pause" and undone.until is None:
             return [note("undid_end_of_pause")]
         if undone.kind != "pick":

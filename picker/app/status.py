@@ -11,6 +11,7 @@ from picker.context import Context
 from picker.notes import Note, note
 from picker.store.alarms import read_alarm_state
 from picker.store.ledger.messages import topics_sent, undelivered_at
+from picker.store.ledger.replies import reading_problem
 
 LONGEST_SILENCE = timedelta(hours=26)
 OVERDUE = timedelta(minutes=30)
@@ -59,6 +60,8 @@ def _problems(day: DayState) -> Iterator[Note]:
         yield note("as_told", text=problem)
     if tried_at := undelivered_at(day.db):
         yield note("undelivered", tried_at=tried_at)
+    if day.context.settings.chat and (cause := reading_problem(day.db)):
+        yield note("replies_unread", cause=cause)
     if state.next_due is None and not state.problems:
         yield note("never_run")
     elif state.scheduled and state.next_due and now > state.next_due + OVERDUE:

@@ -35,8 +35,18 @@ def parse(url: str) -> NtfyAddress | TelegramAddress:
         return _ntfy(url)
     raise PickerError(
         "chat must be one URL such as ntfys://HOST/TOPIC or tgram://TOKEN/CHAT_ID. "
-        "`picker init` makes one."
+        "Remove it, and `picker init` makes one."
     )
+
+
+def check_chat_url(url: str) -> None:
+    """Raises PickerError unless the URL is a channel that only its owner can write to."""
+    address = parse(url)
+    if isinstance(address, NtfyAddress) and is_guessable(address.topic):
+        raise PickerError(
+            "chat: that ntfy topic is easy to guess, and whoever guesses it can change your "
+            "picks. Remove it, and `picker init` makes a long random one."
+        )
 
 
 def is_guessable(topic: str) -> bool:
@@ -55,7 +65,7 @@ def _telegram(url: str) -> TelegramAddress:
         return TelegramAddress(found[1], int(found[2]))
     raise PickerError(
         "chat needs a bot's token and one numeric chat id: tgram://TOKEN/CHAT_ID. "
-        "`picker init` finds the id."
+        "Remove it, and `picker init` finds the id."
     )
 
 

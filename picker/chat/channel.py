@@ -9,7 +9,7 @@ lazy import secrets
 
 lazy import segno
 
-from picker.chat.address import BOT_TOKEN, NtfyAddress, is_guessable, parse
+from picker.chat.address import BOT_TOKEN, NtfyAddress, check_chat_url, is_guessable, parse
 from picker.chat.message import Delivery, Message, Reply
 from picker.errors import PickerError
 lazy from picker.chat.ntfy import Ntfy
@@ -17,6 +17,7 @@ lazy from picker.chat.telegram import Bot, Telegram
 
 
 class Channel(Protocol):
+    key: str  # names what is read, without giving the secret away
     keeps_replies_for: timedelta
 
     def send(self, message: Message) -> Delivery:
@@ -39,16 +40,6 @@ def open_channel(url: str, telegram_url: str) -> Channel:
     if isinstance(address, NtfyAddress):
         return Ntfy(address)
     return Telegram(Bot(address.token, telegram_url), address.chat_id)
-
-
-def check_chat_url(url: str) -> None:
-    """Raises PickerError unless the URL is a channel that only its owner can write to."""
-    address = parse(url)
-    if isinstance(address, NtfyAddress) and is_guessable(address.topic):
-        raise PickerError(
-            "chat: that ntfy topic is easy to guess, and whoever guesses it can change your "
-            "picks. `picker init` makes a long random one."
-        )
 
 
 def same_destination(a: str, b: str) -> bool:

@@ -1,5 +1,6 @@
 """A channel on one ntfy topic, which carries both picker's messages and the player's replies."""
 
+import hashlib
 import json
 import logging
 import time
@@ -51,6 +52,7 @@ class Ntfy:
 
     def __init__(self, address: NtfyAddress) -> None:
         self._address, self._url = address, f"{address.server}/{address.topic}"
+        self.key = f"ntfy-{hashlib.sha256(self._url.encode()).hexdigest()[:12]}"
         self._login = {"Authorization": address.authorization} if address.authorization else {}
         self._client = Client("The ntfy server", address.verify)
 

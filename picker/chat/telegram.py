@@ -129,6 +129,7 @@ class Telegram:
     def __init__(self, bot: Bot, chat_id: int) -> None:
         self._bot, self._chat_id = bot, chat_id
         self._bot_id = bot.token.partition(":")[0]
+        self.key = f"telegram-{self._bot_id}"
         self._last_empty_read = 0.0
 
     def close(self) -> None:

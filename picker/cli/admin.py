@@ -1,5 +1,6 @@
 """Commands that set picker up and keep it running."""
 
+import sys
 from pathlib import Path
 
 import click
@@ -19,7 +20,7 @@ lazy from picker.app.restore import restore as restore_backup
 lazy from picker.app.setup import Answers, import_seasons
 lazy from picker.app.status import get_status
 lazy from picker.app.winter import after_first_run, has_learned
-lazy from picker.cli.questions import ask, set_up
+lazy from picker.cli.questions import WAIT_SECONDS, ask, chat_url, set_up
 lazy from picker.daemon import run as running
 lazy from picker.daemon.alarms import check_destinations
 lazy from picker.daemon.loop import Daemon
@@ -52,27 +53,46 @@ def demo(seed: int, as_json: bool) -> None:
 
 @click.command()
 @click.option("--target", type=Number(1, HIGHEST_TARGET), help="The streak to play for.")
-@click.option("--streak", type=Number(0, HIGHEST_STREAK), help="Before today's pick.")
+@click.option("--streak", type=Number(0, HIGHEST_STREAK), help="As MLB's app shows it.")
 @saver_option
 @click.option("--timezone", metavar="ZONE", help="Such as America/Chicago.")
 @click.option("--notify", multiple=True, metavar="URL", help="An Apprise URL; may be repeated.")
+@click.option("--hours", metavar="TIMES", help='When you can look, such as "12:15-12:45 6-10pm".')
+@click.option("--chat", metavar="URL", help="A two-way channel's URL, or ntfy, telegram or none.")
+@click.option(
+    "--wait",
+    type=Number(0, 3600),
+    metavar="SECONDS",
+    help="For your first reply.  [default: 180, or 0 in a script]",
+)
 def init(
     target: int | None,
     streak: int | None,
     saver: bool | None,
     timezone: str | None,
     notify: tuple[str, ...],
+    hours: str | None,
+    chat: str | None,
+    wait: int | None,
 ) -> None:
-    """Set your target, streak, time zone and where messages go.
+    """Set your target, streak, hours and where messages go.
 
-    With no options it asks for each. It ends by sending a test message.
+    With no options it asks for each. It ends by sending a test message
+    and, with a chat, waiting for your reply.
 
-    Example: picker init --target 57 --notify ntfy://my-topic
+    Example: picker init --target 57 --chat ntfy
     """
-    answers = Answers(target, streak, saver, timezone, notify or None)
+    answers = Answers(target, streak, saver, timezone, notify or None, hours, chat)
+    is_asking = answers == Answers()
+    if wait is None:
+        wait = WAIT_SECONDS if is_asking or (chat and sys.stdin.isatty()) else 0
     with context() as opened:
-        set_up(opened, answers if answers != Answers() else ask(opened))
-    click.echo("Next: `picker today`, and `picker service` to keep it running.")
+        if is_asking:
+            answers = ask(opened)
+        elif chat is not None:
+            answers = answers._replace(chat=chat_url(opened.settings, chat))
+        set_up(opened, answers, wait)
+    click.echo("Next: `picker today`, and `picker service install` to keep it running.")
 
 
 @click.command()
@@ -93,11 +113,11 @@ def run(scheduled: bool) -> None:
 
 @click.command()
 def daemon() -> None:
-    """Keep running, and do each thing when it is due.
+    """Keep running: do each thing when due, and answer replies.
 
     Example: picker daemon
     """
-    Daemon(settings()).serve()
+    Daemon(click.get_current_context().meta.get(STATE)).serve()
 
 
 @click.command()

@@ -33,7 +33,7 @@ from picker.store.alarms import (
     read_alarm_state,
     save_alarm_state,
 )
-lazy from picker.chat.channel import check_chat_url
+lazy from picker.chat.address import check_chat_url
 lazy from picker.chat.notify import check_urls
 lazy from picker.daemon.send import send_everywhere
 lazy from picker.log import logging_to_file

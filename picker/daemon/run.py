@@ -18,6 +18,7 @@ from picker.store.alarms import Fault, read_alarm_state
 lazy from picker.app.report import get_report, is_page_current, save_page
 lazy from picker.chat.http import Client
 lazy from picker.context import Context, open_context
+lazy from picker.daemon.replies import read_replies
 lazy from picker.daemon.send import Sender, Show
 lazy from picker.daemon.step import step
 lazy from picker.log import logging_to_file
@@ -44,6 +45,8 @@ class _Outcome:
 def run(state: Path | None, show: Show, progress: Progress, scheduled: bool = False) -> None:
     """Do whatever is due. Nobody reads a scheduled run's errors, so they go to the phone."""
     settings = _settings(state, scheduled)
+    if settings.chat:
+        read_replies(settings)
     if scheduled and not is_due(settings, settings.clock()):
         return
     with logging_to_file(settings):

@@ -9,6 +9,7 @@ from picker.errors import PickerError
 from picker.settings import Settings
 lazy from picker.chat.channel import open_channel, same_destination
 lazy from picker.chat.notify import deliver
+lazy from picker.render.replies import for_phone
 
 type Show = Callable[[str], None]
 
@@ -20,14 +21,18 @@ def send_to_chat(settings: Settings, message: Message) -> bool:
     if not settings.chat:
         return False
     with closing(open_channel(settings.chat, settings.telegram_url)) as channel:
-        return channel.send(message) != Delivery.FAILED
+        return channel.send(for_phone(message)) != Delivery.FAILED
+
+
+def beside_chat(settings: Settings) -> list[str]:
+    """The `notify` URLs, less any that would give the chat a second copy."""
+    chat = settings.chat
+    return [url for url in settings.notify if not (chat and same_destination(url, chat))]
 
 
 def send_everywhere(settings: Settings, message: Message) -> bool:
     """Whether any destination took it. One is enough, as trying again would repeat it there."""
-    chat = settings.chat
-    urls = [url for url in settings.notify if not (chat and same_destination(url, chat))]
-    in_chat = send_to_chat(settings, message)
+    urls, in_chat = beside_chat(settings), send_to_chat(settings, message)
     try:
         return (bool(urls) and deliver(urls, message) != Delivery.FAILED) or in_chat
     except PickerError as error:  # a mistyped `notify`

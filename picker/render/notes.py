@@ -132,6 +132,10 @@ SENTENCES: dict[str, str | Callable[..., str]] = {
     "leaves_entry": "That leaves {names:picks}.",
     "leaves_advice": "picker now assumes that you followed its advice, {names:picks}.",
     "leaves_none": "That leaves no pick.",
+    # Replies from the phone
+    "replies_unread": "Your replies cannot be read. {cause}",
+    "target_set": "Your target is now {new}. It was {old}.",
+    "target_restored": "Took back your new target. It is {target}.",
     # What the odds suppose
     "over_usual_season": "over a usual season",
     "next_season": "for next season, starting from 0",

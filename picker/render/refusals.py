@@ -88,6 +88,9 @@ REFUSALS: dict[str, str | Callable[..., str]] = {
     "replay_needs": "{problem:sentence} Without a network, `picker import` {files:and} first.",
     "replay_at_work": "Another picker is playing a season in {path}. Wait for it to end.",
     "holds_real_ledger": "{path} is a real ledger. Use another --state, to leave it alone.",
+    # From the phone
+    "target_is_a_variable": "PICKER_TARGET sets your target, so it can only be changed there.",
+    "picked_both_days": "{text:typed} was your pick on two days. Add the date.",
     # Corrections
     "not_a_pick": _not_a_pick,
     "fits_both_picks": _fits_both_picks,

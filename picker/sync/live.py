@@ -82,7 +82,7 @@ def refresh(
 
     A failure is an error if it leaves nothing to go on, and otherwise a warning.
     """
-    if context.is_played_back or (_is_fresh(context) and not always):
+    if context.offline or context.is_played_back or (_is_fresh(context) and not always):
         return
     problem = _update_if_stale(context, progress, always)
     if problem is None:
