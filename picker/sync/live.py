@@ -99,7 +99,7 @@ def refresh(
 
 def refresh_rosters(context: Context, batters: Collection[int]) -> bool:
     """Make sure of these batters' teams today. Returns whether MLB was asked."""
-    if context.is_played_back or context.run_state.problems:
+    if context.offline or context.is_played_back or context.run_state.problems:
         return False
     trust = rosters.trust_for_named(context, batters)
     if not (rosters.is_stale(context, trust) or rosters.unsought(context, batters)):
