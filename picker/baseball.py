@@ -160,6 +160,7 @@ APPEARANCE = np.dtype(
         ("exit_speed", "f4"),  # mph, of the ball put in play
         ("launch_angle", "f4"),  # degrees above level
         ("fastball_speed", "f4"),  # mph, of the last pitch if it was a four-seamer or a sinker
+        ("batter_born", "i4"),  # a `day`, which History fills in from the register; 0 if unknown
     ]
 )
 TRACKING = ("exit_speed", "launch_angle", "fastball_speed")
@@ -236,20 +237,20 @@ def find(keys: Table, wanted: Table) -> NDArray[np.intp]:
     """Where each wanted value stands among `keys`, or -1."""
     if not len(keys):
         return np.full(len(wanted), -1)
-    order = np.argsort(keys, kind="stable")
-    places = order[np.minimum(np.searchsorted(keys, wanted, sorter=order), len(keys) - 1)]
-    return np.where(keys[places] == wanted, places, -1)
+    order = keys.argsort(kind="stable")
+    ascending = keys[order]
+    places = ascending[:-1].searchsorted(wanted)
+    return np.where(ascending[places] == wanted, order[places], -1)
+
+
+_SCRAMBLER = np.int64(0x5851F42D4C957F2D)
 
 
 def find_batters(table: Table, wanted: Table) -> NDArray[np.intp]:
     """Where each wanted row's game and batter stand in `table`, or -1."""
-    games, batters = table["game"], table["batter"]
-
-    def pair(rows: Table) -> Table:
-        game, batter = find(games, rows["game"]), find(batters, rows["batter"])
-        return np.where((game < 0) | (batter < 0), -1, game * len(table) + batter)
-
-    return find(pair(table), pair(wanted))
+    # Looking up one hash of both ids is quicker. The product is meant to overflow.
+    keys, sought = (rows["game"] * _SCRAMBLER + rows["batter"] for rows in (table, wanted))
+    return find(keys, sought)
 
 
 def batting_lines(appearances: Table, wanted: Table) -> Table:

@@ -1,9 +1,12 @@
 """A small invented league, and models of known quality, for the tests of the forecast path."""
 
+from dataclasses import replace
+from datetime import date
 from functools import cache
 
 import numpy as np
 
+from picker.baseball import Outcome
 from picker.forecast.arrays import expit, logit
 from picker.forecast.forecaster import Forecaster
 from picker.forecast.model import Forecast
@@ -16,6 +19,19 @@ LEAGUE = SimulatedLeague(seed=4, teams=10, days=120)
 @cache
 def season(year):
     return list(LEAGUE.season(year).days())
+
+
+def measured(play):
+    """A copy with invented measurements. Ids alone settle how hard players hit and throw."""
+    rows = play.appearances.copy()
+    noise = np.random.default_rng(int(rows["day"][:1].sum())).normal(size=(2, len(rows)))
+    in_play = (rows["outcome"] <= Outcome.ERROR) | (rows["outcome"] == Outcome.SAC_FLY)
+    speed = (84 + rows["batter"] % 9 + 12 * noise[0]).clip(20, 120)
+    rows["exit_speed"] = np.where(in_play, speed, np.nan)
+    rows["launch_angle"] = np.where(in_play, 12, np.nan)
+    rows["fastball_speed"] = 91 + rows["pitcher"] % 7 + noise[1]
+    rows["batter_born"] = date(2002, 1, 1).toordinal() + 200 * (rows["batter"] % 23 - 11)
+    return replace(play, appearances=rows)
 
 
 def walked(forecaster, days):

@@ -9,6 +9,7 @@ from picker.baseball import GameTables, Outcome
 from picker.forecast.catalog import MODELS, default_constants
 from picker.lab.models import ModelSpec
 from picker.lab.walk import WalkForward
+from tests.forecast_fixtures import measured
 from tests.lab_fixtures import season
 
 YEARS = (2030, 2031)
@@ -17,7 +18,7 @@ STATED = ["game", "batter", "p", "raw_p", "pass_chance"]
 
 def eventful_season():
     """On one day a game is suspended. The next has the rest of it, and a doubleheader."""
-    play = season(YEARS[1], days=7)
+    play = measured(season(YEARS[1], days=7))
     games, _, appearances = play.tables
     stopped_on, resumed_on = np.unique(games["day"])[3:5]
     stopped = games["game"][games["day"] == stopped_on][0]
@@ -44,6 +45,23 @@ def changed(play, day):
     return play
 
 
+def remeasured(play, day):
+    late = play.appearances["day"] >= day
+    play.appearances["exit_speed"][late] = play.appearances["exit_speed"][late][::-1]
+    return play
+
+
+def retimed(play, day):
+    late = play.appearances["day"] >= day
+    play.appearances["fastball_speed"][late] = play.appearances["fastball_speed"][late][::-1]
+    return play
+
+
+def reborn(play, day):
+    play.appearances["batter_born"][play.appearances["day"] >= day] -= 1000
+    return play
+
+
 def deleted(play, day):
     return GameTables(play.games, play.lineups, play.appearances[play.appearances["day"] < day])
 
@@ -62,15 +80,25 @@ def untouched(name, morning):
     return forecasts(name, eventful_season()[0], morning)
 
 
-@pytest.mark.parametrize("name", MODELS)
 @pytest.mark.parametrize(
-    ("event", "tamper", "morning"),
+    ("name", "event", "tamper", "morning"),
     [
-        ("suspension", changed, False),
-        ("suspension", deleted, False),
-        ("doubleheader", changed, False),
-        ("doubleheader", deleted, False),
-        ("doubleheader", changed, True),
+        *((name, "suspension", tamper, False) for name in MODELS for tamper in (changed, deleted)),
+        *(
+            (name, "doubleheader", tamper, False)
+            for name in MODELS
+            for tamper in (changed, deleted)
+        ),
+        *((name, "doubleheader", changed, True) for name in MODELS),
+        *(
+            ("ratings", event, tamper, morning)
+            for event, morning in (
+                ("suspension", False),
+                ("doubleheader", False),
+                ("doubleheader", True),
+            )
+            for tamper in (remeasured, retimed, reborn)
+        ),
     ],
 )
 def test_results_from_a_day_on_move_only_later_forecasts(name, event, tamper, morning):

@@ -8,7 +8,7 @@ import pytest
 
 from picker.baseball import APPEARANCE, PITCHER, Contact, Day, Hand, Outcome, Slate
 from picker.forecast.arrays import expit, logit
-from picker.forecast.online import KalmanFilter, Regression, RunningMean
+from picker.forecast.online import KalmanFilter, Population, Regression, RunningMean
 from picker.forecast.ratings import Ratings, batting_order, priors, skills
 from picker.forecast.sides import Sides
 from tests.forecast_fixtures import LEAGUE, season, seasoned, walked
@@ -131,13 +131,13 @@ def test_an_unknown_pitcher_never_acquires_a_rating(slate):
         nameless = day.appearances.copy()
         nameless["pitcher"] = 0
         model.learn(replace(day, appearances=nameless))
-    assert not model.state()["pitcher.mean"].any()
+    assert not model.state()["pitchers.pitcher.mean"].any()
 
 
 def test_players_long_gone_are_forgotten():
     model, day = seasoned().model, season(2034)[0]
     model.learn(day)
-    assert set(model.state()["batter.ids"]) == {0, *day.appearances["batter"]}
+    assert set(model.state()["batters.ids"]) == {0, *day.appearances["batter"]}
 
 
 def test_the_skills_multiply_back_to_the_hit_rate_they_were_counted_from():
@@ -169,27 +169,30 @@ def test_the_sum_through_the_order_agrees_with_games_played_out(slate):
     assert summed[away] == pytest.approx(played[sides.slot[away] - 1], abs=0.015)
 
 
-@pytest.mark.parametrize("term", priors.SPREADS)
+@pytest.mark.parametrize("term", [*priors.SPREADS, "league", "batter form"])
 def test_every_spread_is_a_valid_covariance(term):
     spread = priors.prior_cov(term, 1, 1)
     assert (np.linalg.eigvalsh(spread) > 0).all() if spread.ndim == 2 else (spread >= 0).all()
 
 
-def test_a_rating_matches_the_textbook_kalman_update():
-    spread, random = priors.prior_cov("batter", 1, 1), np.random.default_rng(0)
-    rating, mean, covariance = (
-        KalmanFilter(spread, time_constant=100),
-        np.zeros(len(spread)),
-        spread,
-    )
+@pytest.mark.parametrize("observed", [10, 11])
+def test_a_rating_matches_the_textbook_kalman_update(observed):
+    prior, random = priors.prior_cov("batter", 1, 1), np.random.default_rng(0)
+    batters, mean, covariance = Population(), np.zeros(len(prior)), prior
+    rating = batters.keep("rating", KalmanFilter(prior, time_constant=100))
     for today in (10, 30):
-        gradient, hessian = random.normal(size=(3, 10)), random.random((3, 10))
-        rating.update(today, *rating.get_or_add(np.array([5, 5, 5])), gradient, hessian)
-        kept = np.exp(-20 / 100)
-        covariance = kept**2 * covariance + (1 - kept**2) * spread
-        covariance = np.linalg.inv(np.linalg.inv(covariance) + np.diag(hessian.sum(axis=0)))
-        mean = kept * mean + covariance @ gradient.sum(axis=0)
-    assert rating.predict(30, rating.rows(np.array([5, 6]))) == pytest.approx(
+        gradient, hessian = np.zeros((2, len(prior)))
+        gradient[:observed], hessian[:observed] = (
+            random.normal(size=observed),
+            random.random(observed),
+        )
+        row = batters.get_or_add(np.array([5]))
+        rating.update(today, row, gradient[None, :observed], hessian[None, :observed])
+        decay = np.exp(-20 / 100)
+        covariance = decay**2 * covariance + (1 - decay**2) * prior
+        covariance = np.linalg.inv(np.linalg.inv(covariance) + np.diag(hessian))
+        mean = decay * mean + covariance @ gradient
+    assert rating.predict(30, batters.rows(np.array([5, 6]))) == pytest.approx(
         np.array([mean, 0 * mean]), abs=1e-6
     )
 
@@ -207,9 +210,10 @@ def test_a_regression_finds_the_weights_behind_its_data():
 
 
 def test_an_average_starts_from_the_usual_and_follows_its_own_values():
-    average = RunningMean(time_constant=10, prior_weight=2)
-    average.learn(1, np.array([7, 7]), np.array([3.0, 5.0]))
-    assert average.of(np.array([7, 8]), prior=1.0).tolist() == [2.5, 1.0]
+    ids = Population()
+    average = ids.keep("mean", RunningMean(time_constant=10, prior_weight=2))
+    average.learn(1, ids.get_or_add(np.array([7, 7])), np.array([3.0, 5.0]))
+    assert average.of(ids.rows(np.array([7, 8])), prior=1.0).tolist() == [2.5, 1.0]
 
 
 @pytest.mark.parametrize("end", [0, 1])

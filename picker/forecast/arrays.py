@@ -21,11 +21,22 @@ def expit(log_odds: Floats) -> Floats:
     return np.asarray(1 / (1 + np.exp(-log_odds)))
 
 
-def sums(groups: Rows, values: Floats, count: int) -> Floats:
-    """The total of each column of `values` in each of `count` groups."""
-    width = values.shape[1]
-    cells = (groups[:, None] * width + np.arange(width)).ravel()
-    return np.asarray(np.bincount(cells, values.ravel(), count * width), float).reshape(-1, width)
+class Groups:
+    """Observations grouped by their row in a table."""
+
+    def __init__(self, rows: Rows) -> None:
+        self.of_each = rows
+        self.rows = np.bincount(rows).nonzero()[0]  # the distinct ones
+        places = np.empty(self.rows[-1] + 1 if len(rows) else 0, np.intp)
+        places[self.rows] = np.arange(len(self.rows))
+        self.places, self._cells = places[rows], dict[int, Rows]()
+
+    def sums(self, values: Floats) -> Floats:
+        """The total of each column of `values` in each group."""
+        width = values.shape[1]
+        if width not in self._cells:
+            self._cells[width] = ((self.places * width)[:, None] + np.arange(width)).ravel()
+        return np.bincount(self._cells[width], values.ravel()).reshape(-1, width)
 
 
 def state_of(parts: Mapping[str, Restorable]) -> State:
@@ -64,7 +75,7 @@ class Index:
     def add(self, ids: Table) -> Rows:
         """The rows of `ids`, with new ones at the end for ids not met before."""
         rows = self.rows(ids)
-        if new_ids := [key for key in dict.fromkeys(ids[rows == 0].tolist()) if key]:
+        if not rows.all() and (new_ids := sorted(set(ids[rows == 0].tolist()) - {0})):
             self._hold(np.append(self._ids, new_ids))
             return self.rows(ids)
         return rows

@@ -5,10 +5,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from picker.baseball import LINEUP, Day, Floats, Hand, Table, find, find_batters
-from picker.forecast.arrays import Rows, expit, logit, restore_all, state_of
+from picker.baseball import LINEUP, Day, Floats, Hand, Table, find, find_batters, joined
+from picker.forecast.arrays import Groups, Rows, expit, logit, restore_all, state_of
 from picker.forecast.model import State
-from picker.forecast.online import Features, Regression, StateTable
+from picker.forecast.online import Features, Population, Regression, StateTable
 from picker.forecast.sides import CATCHER, SLOTS, is_batting_pitcher
 
 Rosters = Mapping[int, Collection[int]]
@@ -35,7 +35,7 @@ class _TeamGames(NamedTuple):
     @staticmethod
     def of(games: Table) -> _TeamGames:
         return _TeamGames(
-            np.concatenate([games, games]),
+            joined([games, games], games.dtype),
             np.concatenate([games["away"], games["home"]]),
             np.concatenate([games["home_throws"], games["away_throws"]]),
         )
@@ -52,7 +52,7 @@ class Lineups:
     """Each team's recent starters, and a regression on who among them starts next."""
 
     def __init__(self) -> None:
-        self._players = StateTable(
+        players = StateTable(
             team=0,
             position=0,
             bats=0,
@@ -61,7 +61,10 @@ class Lineups:
             games=np.zeros(len(WINDOWS)),
             slot=np.zeros(2),  # against right-handers and left-handers
         )
+        self._batters = Population()
+        self._players = self._batters.keep("players", players)
         self._starts = Regression(PRIOR_SD, TIME_CONSTANT)
+        self._known: dict[bytes, _Candidates] = {}  # a day is usually projected, and then learned
 
     def project(self, games: Table, posted: Table, active: Rosters) -> Table:
         """LINEUP rows for each side that has none among `posted`."""
@@ -72,27 +75,37 @@ class Lineups:
         side, player, _, log_odds = self._candidates(sides, active)
         chance = _filling_lineups(side, log_odds)
         kept = (chance >= LEAST_CHANCE) & ~known.any(axis=1)[side]
-        traded = find(posted["batter"], players.ids()[player])
+        traded = find(posted["batter"], self._batters.ids()[player])
         kept &= (traded < 0) | (np.append(posted["team"], 0)[traded] == sides.team[side])
         side, player = side[kept], player[kept]
         rows = np.zeros(len(side), LINEUP)
         rows["game"], rows["day"] = sides.games["game"][side], sides.games["day"][side]
-        rows["team"], rows["batter"] = sides.team[side], players.ids()[player]
+        rows["team"], rows["batter"] = sides.team[side], self._batters.ids()[player]
         rows["position"], rows["bats"] = players["position"][player], players["bats"][player]
         rows["slot"] = np.rint(players["slot"][player, _column(sides.faces[side])])
         rows["start_chance"] = chance[kept]
         return rows
 
     def _candidates(self, sides: _TeamGames, active: Rosters) -> _Candidates:
+        if active:
+            return self._find_candidates(sides, active)
+        inputs = sides.team, sides.faces, sides.games["day"], sides.games["night"]
+        if (key := b"".join(column.tobytes() for column in inputs)) not in self._known:
+            self._known = {key: self._find_candidates(sides, {})}
+        return self._known[key]
+
+    def _find_candidates(self, sides: _TeamGames, active: Rosters) -> _Candidates:
         players = self._players
         team = np.where(players["missed"] < GONE_AFTER, players["team"], 0)
         rosters = {team_id: list(roster) for team_id, roster in active.items() if roster}
         for team_id, roster in rosters.items():
             team[team == team_id] = 0
-            team[players.rows(np.array(roster))] = team_id
+            team[self._batters.rows(np.array(roster))] = team_id
         team[0] = 0
         around = np.flatnonzero(team)
-        side, player = np.nonzero(sides.team[:, None] == team[around])
+        side, player = np.divmod(
+            np.flatnonzero(sides.team[:, None] == team[around]), len(around) or 1
+        )
         player = around[player]
         # After a winter he may have left, unless a roster says that he has not.
         after_break = sides.games["day"][side] - players["day"][player] > LONG_BREAK
@@ -105,7 +118,7 @@ class Lineups:
     ) -> tuple[Features, Floats]:
         """The regression's inputs, and the log-odds that it adjusts."""
         players, faces = self._players, sides.faces[side]
-        starts, games = players["starts"][player], players["games"][player]
+        starts, games = (players[name].take(player, axis=0) for name in ("starts", "games"))
         shares = (starts + 0.3) / (games + 0.5)
         hand = (np.arange(len(player)), BY_HAND + _column(faces))
         by_hand = (starts[hand] + 2 * shares[:, MONTH]) / (games[hand] + 2)
@@ -139,7 +152,7 @@ class Lineups:
     def learn(self, day: Day) -> None:
         sides = _TeamGames.of(day.games)
         starters = day.slate.batters
-        starters = starters[~is_batting_pitcher(starters)]
+        starters = starters.compress(~is_batting_pitcher(starters))
         if not len(starters):
             return
         side, player, features, log_odds = self._candidates(sides, {})
@@ -147,20 +160,20 @@ class Lineups:
             wanted = np.zeros(len(side), [("game", "i8"), ("batter", "i8")])
             wanted["game"], wanted["batter"] = (
                 sides.games["game"][side],
-                self._players.ids()[player],
+                self._batters.ids()[player],
             )
             p = expit(log_odds)
             started = find_batters(starters, wanted) >= 0
             self._starts.learn_exactly(features, started - p, np.maximum(p * (1 - p), 0.01))
         self._record_starts(day.date.toordinal(), sides, starters)
+        self._known = {}
 
     def _record_starts(self, today: int, sides: _TeamGames, starters: Table) -> None:
         players = self._players
         if today - players["day"].max() > LONG_BREAK:
-            players.forget(today)
-        starters = starters[np.argsort(starters["number"], kind="stable")]
-        rows, places = players.get_or_add(starters["batter"])
-        player = rows[places]
+            self._batters.forget(today)
+        starters = starters.take(starters["number"].argsort(kind="stable"))
+        player = self._batters.get_or_add(starters["batter"])
         players.write(player, **{name: starters[name] for name in ("team", "position", "bats")})
         slots, slot = players["slot"][player], starters["slot"][:, None]
         # A start against the other hand says less about where he bats.
@@ -171,26 +184,31 @@ class Lineups:
     def _count_games(self, today: int, sides: _TeamGames, player: Rows, faced: Table) -> None:
         """For everybody whose team played, whether he started or not."""
         players = self._players
-        plays = players["team"][:, None] == sides.team
-        playing = np.flatnonzero(plays.any(axis=1) & (players["missed"] < GONE_AFTER))
-        playing = np.union1d(playing, player)
-        games = plays[playing] @ _against(sides.faces)
-        starts = np.zeros_like(games)
-        np.add.at(starts, np.searchsorted(playing, player), _against(faced))
+        teams = np.sort(sides.team)
+        by_team = (teams[:, None] == sides.team) @ _against(sides.faces)
+        team = teams[:-1].searchsorted(players["team"])
+        plays = (teams[team] == players["team"]) & (players["team"] != 0)
+        counted = plays & (players["missed"] < GONE_AFTER)
+        counted[player] = True
+        playing = counted.nonzero()[0]
+        games = by_team.take(team[playing], axis=0)
+        starts, starters = np.zeros_like(games), Groups(playing.searchsorted(player))
+        starts[starters.rows] = starters.sums(_against(faced))
         kept = np.exp(-games / WINDOWS)
         players.write(
             playing,
             day=today,
             missed=np.where(starts[:, 0], 0, players["missed"][playing] + games[:, 0]),
-            starts=players["starts"][playing] * kept + starts,
-            games=players["games"][playing] * kept + games,
+            starts=players["starts"].take(playing, axis=0) * kept + starts,
+            games=players["games"].take(playing, axis=0) * kept + games,
         )
 
     def state(self) -> State:
-        return state_of({"players": self._players, "starts": self._starts})
+        return state_of({"batters": self._batters, "starts": self._starts})
 
     def restore(self, state: State) -> None:
-        restore_all({"players": self._players, "starts": self._starts}, state)
+        restore_all({"batters": self._batters, "starts": self._starts}, state)
+        self._known = {}
 
 
 def _column(faces: Table) -> Rows:

@@ -13,17 +13,21 @@ LEFT_HANDED_BATTERS, LEFT_HANDED_PITCHERS = 0.42, 0.28  # shares of plate appear
 _LOWEST_TWO_WAY_SLOT = 6  # a pitcher who bats this high is there for his bat
 
 
-def _left(hands: Table, usual: float) -> Floats:
-    """A centred indicator of left-handedness, which is 0 for an unknown hand."""
-    return np.asarray((hands == Hand.LEFT) * (1 - usual) - (hands == Hand.RIGHT) * usual)
+def _left(usual: float) -> Floats:
+    """A centred indicator of left-handedness for each Hand, which is 0 for an unknown one."""
+    values = {Hand.LEFT: 1 - usual, Hand.RIGHT: -usual}
+    return np.array([values.get(hand, 0.0) for hand in Hand])
+
+
+_BATTING_LEFT, _THROWING_LEFT = _left(LEFT_HANDED_BATTERS), _left(LEFT_HANDED_PITCHERS)
 
 
 def batting_left(hands: Table) -> Floats:
-    return _left(hands, LEFT_HANDED_BATTERS)
+    return _BATTING_LEFT.take(hands)
 
 
 def throwing_left(hands: Table) -> Floats:
-    return _left(hands, LEFT_HANDED_PITCHERS)
+    return _THROWING_LEFT.take(hands)
 
 
 def is_batting_pitcher(batters: Table) -> Table:
@@ -36,8 +40,8 @@ class Sides:
 
     def __init__(self, slate: Slate) -> None:
         self.today, self.rows = slate.date.toordinal(), slate.batters
-        self.games, game = np.unique(self.rows["game"], return_inverse=True)
-        self.own = 2 * game + self.rows["home"]
+        self.games = np.array(sorted(set(self.rows["game"].tolist())), np.int64)
+        self.own = 2 * self.games.searchsorted(self.rows["game"]) + self.rows["home"]
         self.other = self.own ^ 1
         self.slot = self.rows["slot"].astype(int)
         self.starts = self.rows["start_chance"].astype(float)
@@ -58,11 +62,14 @@ class Sides:
 
 @dataclass(frozen=True, eq=False)
 class PlateAppearances:
-    """The plate appearances of games that began that day."""
+    """Those of games that began that day, one side after another."""
 
     rows: Table  # APPEARANCE
     starter: Rows  # the slate's row for the batter who started in that slot
     number: Rows  # 1 for a side's first of the game
+    first: Rows  # where each side's plate appearances begin
+    side: Rows  # a place in `first`
+    game: Rows  # a place in the slate's games
     substitute: Table
     by_pitcher: Table
     relief: Table
@@ -81,4 +88,15 @@ class PlateAppearances:
         substitute = rows["batter"] != sides.rows["batter"][starter]
         first_pitcher = rows["pitcher"][np.arange(len(side)) - number + 1]
         by_pitcher = sides.batting_pitcher[starter] & ~substitute
-        return cls(rows, starter, number, substitute, by_pitcher, rows["pitcher"] != first_pitcher)
+        first, relief = number == 1, rows["pitcher"] != first_pitcher
+        return cls(
+            rows,
+            starter,
+            number,
+            first.nonzero()[0],
+            first.cumsum() - 1,
+            side // 2,
+            substitute,
+            by_pitcher,
+            relief,
+        )

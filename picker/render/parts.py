@@ -7,7 +7,7 @@ _LABELS = {
         "hits the ball harder than his average shows",
         "makes weaker contact than his average shows",
     ),
-    "age": ("his age is in his favour", "his age counts against him"),
+    "age": ("young, and likely still improving", "at an age when hitters decline"),
     "park": ("good park for hits", "hard park for hits"),
     "weather": ("weather helps hitters", "weather helps pitchers"),
     "starter": ("easy starter to hit", "hard starter to hit"),

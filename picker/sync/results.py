@@ -14,6 +14,7 @@ from picker.store.ledger.db import Ledger
 from picker.store.ledger.games import CALLED_OFF, BoxScoreReading, Game
 from picker.store.ledger.rosters import follow_traded_picks
 from picker.store.ledger.season import picked_games
+from picker.sync import measurements
 from picker.sync.context import Sync, log
 
 Key = tuple[date, int]  # a game, and a date on which it is listed
@@ -154,6 +155,7 @@ def _store(sync: Sync, boxes: dict[Key, BoxScore]) -> set[Key]:
                     games.mark_incomplete(db, day, game_pk, now, __version__)
         for day in listed:
             follow_traded_picks(db, day)
+    measurements.save(sync, parts)
     whole = {year: sync.history.is_whole(year) for year in {day.year for day in listed}}
     sync.history.live.save([part for part in parts if not whole[part[0].year]])
     return {(day, game) for day, game, _ in parts}

@@ -9,6 +9,7 @@ from picker.baseball import NAME, joined
 from picker.sources.identity import links_from_names, links_from_schedule
 from picker.sources.league import SourceError
 from picker.store.cache.history import History
+from picker.sync import measurements
 from picker.sync.context import Sync, log
 from picker.sync.learning import learn_ahead
 lazy from picker.process_pool import parallel_map
@@ -102,7 +103,7 @@ def link_identities(sync: Sync) -> None:
 def _read_register(sync: Sync) -> None:
     state, history = sync.context.cache_state, sync.history
     try:
-        history.add_links(sync.league.register().links)
+        measurements.read_register(sync)
     except SourceError as error:
         state.register_failed_at = sync.context.now()
         log.warning("%s picker goes on without it, and will try again.", error)

@@ -8,7 +8,7 @@ from picker.errors import PickerError
 from picker.sources.league import Schedule
 from picker.store.cache.arrays import DamagedCacheError
 from picker.store.ledger.games import games_on
-from picker.sync import people, projections, results, schedule, seasons, slate
+from picker.sync import measurements, people, projections, results, schedule, seasons, slate
 from picker.sync.context import Sync, log
 from picker.sync.learning import learn
 from picker.sync.lines import read_lines_so_far
@@ -57,6 +57,8 @@ def _update(sync: Sync, time_budget: float | None, off_season: bool) -> bool:
             people.list_past_batters(sync)
     cut_short = _catch_up(sync, time_budget, backfill=in_season)
     ready = _is_ready(sync)
+    if off_season and ready and _seconds_to_spare(sync) > SHORT_CATCH_UP_SECONDS:
+        measurements.fill_gaps(sync, in_season)  # only in a run: `today` should not wait for it
     forecaster = learn(sync) if ready and (in_season or off_season) else None
     if time.monotonic() - began > SLATE_TRUSTED_SECONDS:
         listings = _read_slate(sync) or listings
@@ -105,6 +107,8 @@ def _catch_up(sync: Sync, time_budget: float | None, backfill: bool) -> bool:
     unread = results.unread_games(sync) if backfill else set()
     ungraded = _ungraded(sync, date.min, context.today - DAY)
     wanted, cache.missing_games = unread | ungraded, len(unread)
+    if len(unread) > results.LONG_CATCH_UP:
+        cache.refetched_on = context.today  # the day has no requests to spare
     state.failed_games = [game for _, game in sorted(wanted) if game in state.failed_games]
     try:
         cache.missing_games = len(unread & results.read_games(sync, wanted, out_of_time))

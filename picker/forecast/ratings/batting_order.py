@@ -42,7 +42,7 @@ def starter_stays(sides: Sides, depth: Floats) -> Floats:
 def through_the_order(sides: Sides, hit: Floats, walk: Floats, lost_trips: Floats) -> GameChances:
     """Sums, over his trips, the chance that he is still hitless, gets that trip, and hits."""
     number, innings = numbers(sides), sides.rows["innings"] / 9
-    on_base = (hit + walk)[:4].mean(axis=0)
+    on_base = (hit[:4] + walk[:4]).sum(axis=0) / 4
     lineups = sides.mean(np.where(sides.batting_pitcher, PITCHER_ON_BASE, on_base) - USUAL_ON_BASE)
     own, edge = lineups[sides.own], lineups[sides.own] - lineups[sides.other]
     batters = innings * (USUAL_BATTERS + BATTERS_PER_ON_BASE * own)
@@ -52,13 +52,17 @@ def through_the_order(sides: Sides, hit: Floats, walk: Floats, lost_trips: Float
 
     def reaches(length: Floats) -> Floats:
         needed = np.maximum(number - 0.5 - certain, 0.1) / np.maximum(length - certain, 1)
-        return np.asarray(stays / (1 + needed ** (1 / LENGTH_SPREAD)))
+        return np.asarray(stays / (1 + np.exp(np.log(needed) / LENGTH_SPREAD)))
 
-    runners_lost = TRIPS * (on_base - (walk / (1 - hit))[:4].mean(axis=0))
+    runners_lost = TRIPS * (on_base - (walk[:4] / (1 - hit[:4])).sum(axis=0) / 4)
     comes_up = reaches(batters - BATTERS_PER_RUNNER * runners_lost)
-    hitless = np.cumprod(1 - hit, axis=0) / (1 - hit)
-    ends = -np.diff(comes_up, axis=0, append=0)
-    only_walks = (ends * np.cumprod(walk, axis=0)).sum(axis=0)
+    hitless, all_walks = np.ones_like(hit), walk.copy()
+    for trip in range(1, len(TRIPS)):  # quicker than np.cumprod down so short an axis
+        hitless[trip] = hitless[trip - 1] * (1 - hit[trip - 1])
+        all_walks[trip] *= all_walks[trip - 1]
+    last_trip = comes_up.copy()
+    last_trip[:-1] -= comes_up[1:]
+    only_walks = (last_trip * all_walks).sum(axis=0)
     p = (hitless * comes_up * hit).sum(axis=0) / (1 - only_walks)
     trips = reaches(batters).sum(axis=0)
     return GameChances(p, only_walks + MISHAP_CHANCE, trips, lineups[sides.other])

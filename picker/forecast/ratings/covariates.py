@@ -12,7 +12,7 @@ from picker.forecast.arrays import logit
 from picker.forecast.online import Features
 from picker.forecast.ratings.batting_order import GameChances
 from picker.forecast.ratings.skills import GROUNDER, HOME_RUN
-from picker.forecast.ratings.usage import USUAL_TEMPERATURE, UsageFeatures
+from picker.forecast.ratings.usage import USUAL_AGE, USUAL_TEMPERATURE, UsageFeatures
 from picker.forecast.sides import (
     CATCHER,
     SLOTS,
@@ -26,6 +26,7 @@ FIRST_BASE, SECOND_BASE, SHORTSTOP, CENTRE_FIELD = 3, 4, 6, 8
 FIRST_INNING = 4  # batters
 COLDEST, HOTTEST, STRONGEST_WIND = 20, 120, 30  # readings beyond these are typing errors
 SEPTEMBER, MIDSUMMER = 244, 180  # days of the year
+EXTREME_PARK = 0.12  # log-odds of a hit in a game, which only Coors Field is well past
 NORMAL_REST = 5  # days from one start to a pitcher's next
 
 
@@ -108,12 +109,18 @@ def of_appearances(
     }
 
 
-def of_adjustment(day: date, sides: Sides, usage: UsageFeatures, game: GameChances) -> Features:
-    """The final regression's inputs: what the sum through the batting order leaves out."""
+def of_adjustment(
+    day: date, sides: Sides, usage: UsageFeatures, game: GameChances, park: Floats
+) -> dict[str, Features]:
+    """The final regression's inputs, by the part of a forecast that each is credited to.
+
+    They are what the ratings and the sum through the batting order leave out. `park` is what the
+    park adds to the log-odds of a hit in the game.
+    """
     rows, ones = sides.rows, np.ones(len(sides.rows))
     day_of_year = day.timetuple().tm_yday
     strength, slot = (logit(game.p) - 0.6) / 0.2, (sides.slot - 5) / 2.6
-    return {
+    trips = {
         "intercept": 4 * ones,
         "strength": strength,
         "slot": slot,
@@ -130,4 +137,11 @@ def of_adjustment(day: date, sides: Sides, usage: UsageFeatures, game: GameChanc
         "starter's pitch count": (usage.starter_pitches - 4 * usage.depth) / 6,
         "starter on normal rest": 2.0 * (usage.starter_rest <= NORMAL_REST) - 0.8,
         "opposing lineup": game.opposing_on_base / 0.02,
+    }
+    return {
+        "trips": trips,
+        # Ratings lag behind a young batter's rise and an old one's decline.
+        "age": {"age": (usage.age - USUAL_AGE) / 2.5},
+        # Colorado's batters gain more from their park than its visitors do.
+        "park": {"home in an extreme park": 40 * np.maximum(park - EXTREME_PARK, 0) * rows["home"]},
     }

@@ -1,49 +1,58 @@
-"""How much each skill varies among players, teams and parks: the Kalman filters' priors."""
+"""How much each skill varies among players, teams and parks: the Kalman filters' priors.
+
+`benchmarks/fit_priors.py` writes the two tables: the columns for outcomes from 2010 to 2019, and
+those for exit speed and fastball speed from 2022 and 2023.
+"""
 
 import numpy as np
 
 from picker.baseball import Floats
 from picker.forecast.ratings.skills import SKILLS
 
+FORM_SHARE = 0.24  # a batter's form varies this much as batters do, in every skill
+# The league's level wanders by about a sixth of these in a year. They were chosen by log loss.
+LEAGUE_SPREADS = (21, 21, 10, 14, 28, 10, 10, 18, 7, 21, 10, 20)
+
 # fmt: off
 # Standard deviations, in hundredths of log-odds. A platoon rating is the gap between hands.
 SPREADS = {
-    #                   K  BB  GB  PU  HR  GH  AH  XB  Sw  Wh
-    "league":         (21, 21, 10, 14, 28, 10, 10, 18,  7, 21),
-    "batter":         (33, 35, 26, 37, 54, 13, 11, 19, 21, 31),
-    "batter form":    ( 8, 10,  7,  8, 13,  2,  2,  4,  8,  7),
-    "batter platoon": (15, 16,  9, 16, 16,  7,  5,  5,  9, 10),
-    "pitcher":        (26, 28, 27, 22, 12,  6, 11, 11, 10, 23),
-    "pitcher platoon":(20, 18, 22, 18, 13,  7,  7,  5, 10, 22),
-    "defence":        ( 2,  2,  1,  2,  0,  5,  4,  5,  0,  0),
-    "catcher":        ( 4,  4,  2,  0,  0,  0,  0,  0,  2,  2),
-    "park":           ( 6,  4,  4,  9, 12,  5,  6,  7,  3,  5),
-    "home edge":      ( 3,  3,  0,  0,  3,  3,  3,  0,  0,  0),
-    "park wind":      ( 0,  0,  0,  0,  6,  0,  1,  0,  0,  0),
+    #                      K   BB   GB   PU   HR   GH   AH   XB   Sw   Wh   EV   FB
+    "batter":          (  34,  32,  24,  34,  49,  11,  10,  19,  18,  34,  18),
+    "batter platoon":  (  15,  17,  12,  15,  15,   9,   2,  16,   8,  14),
+    "pitcher":         (  29,  25,  29,  23,  12,   7,  12,  10,  10,  23,   6, 116),
+    "pitcher platoon": (  24,  20,  24,  25,   7,   9,  12,  10,   9,  25),
+    "defence":         (   1,   0,   0,   1,   0,   4,   2,   5,   0,   1),
+    "catcher":         (   4,   5,   2,   3,   2,   0,   2,   2,   2,   3),
+    "park":            (   6,   4,   3,   9,  15,   5,   7,  10,   1,   6),
+    "home edge":       (   3,   0,   3,   2,   0,   3,   4,   3,   0,   3),
+    "park wind":       (   0,   2,   2,   0,   7,   0,   0,   0,   1,   1),
 }
 # Correlations of each skill with those before it, in hundredths.
 CORRELATIONS = {
     "batter": (
-         45,                                          # walk
-        -27, -29,                                     # grounder
-         -1, -12, -36,                                # pop-up
-         57,  48, -51,  17,                           # home run
-         -3, -17,  28,  -4,  -9,                      # ground hit
-         11,   1,  55, -66,  -5,  17,                 # air hit
-         41,  28, -28,  16,  55,  31, -14,            # extra bases
-          4, -61,   3,  12,   0,  11,   9,  -5,       # swing
-         89,  35, -28,   2,  69,  -4,  12,  44,  25,  # whiff
+         48,                                                    # walk
+        -27, -26,                                               # grounder
+          0,  -9, -40,                                          # pop-up
+         63,  45, -44,  24,                                     # home run
+          6,   1,  23, -12,   0,                                # ground hit
+          8,   0,  66, -72, -10,  31,                           # air hit
+         47,  35, -29,  18,  67,  39, -13,                      # extra bases
+          3, -62,   3,   9,   2,   9,  12,  -3,                 # swing
+         91,  37, -23,   3,  71,   6,  11,  51,  24,            # whiff
+         43,  33,  -6, -10,  76,  27,  19,  69,  -2,  51,       # exit speed
     ),
     "pitcher": (
-         37,
-        -19,  -3,
-         41,  13, -80,
-        -27,   0, -60,  28,
-          7,  17, -61,  19,  43,
-        -28,  -5,  88, -81, -52, -47,
-        -19,  -6, -33,  10,  86,  19, -22,
-         23, -47, -23,  35,  -9,   7, -26,  -1,
-         86,  46, -10,  34, -20,  -2, -22, -11,  21,
+         31,                                                    # walk
+        -27,  -6,                                               # grounder
+         42,  13, -88,                                          # pop-up
+         -8,  20, -67,  43,                                     # home run
+         13,  11, -71,  47,  55,                                # ground hit
+        -33,  -6,  93, -87, -64, -66,                           # air hit
+        -20,   7, -48,  25,  85,  37, -41,                      # extra bases
+         17, -57, -24,  32,  -3,  16, -30,   5,                 # swing
+         86,  40, -17,  34,   5,  -3, -24,  -9,  15,            # whiff
+        -26,   6,  19, -39,  30,  20,  18,  41,  -9, -26,       # exit speed
+         54,  32,  11,   3, -26,   3,   1, -31,  12,  51,  21,  # fastball
     ),
 }
 # fmt: on
@@ -51,10 +60,16 @@ CORRELATIONS = {
 
 def prior_cov(term: str, scale: float, correlation: float) -> Floats:
     """The covariance of a player's ratings, or the variances of any other term's."""
-    deviations = scale * np.array(SPREADS[term]) / 100
-    player = term.partition(" ")[0]
+    player = term.split()[0]
+    spreads = {
+        "league": LEAGUE_SPREADS,
+        "batter form": FORM_SHARE * np.array(SPREADS["batter"][: len(SKILLS)]),
+        **SPREADS,
+    }[term]
+    deviations = scale * np.array(spreads) / 100
     if player not in CORRELATIONS:
         return np.asarray(deviations**2)
-    lower = np.zeros((len(SKILLS), len(SKILLS)))
-    lower[np.tril_indices(len(SKILLS), -1)] = correlation * np.array(CORRELATIONS[player]) / 100
-    return np.asarray((lower + lower.T + np.eye(len(SKILLS))) * np.outer(deviations, deviations))
+    size = len(deviations)
+    lower, places = np.zeros((size, size)), np.tril_indices(size, -1)
+    lower[places] = correlation * np.array(CORRELATIONS[player][: len(places[0])]) / 100
+    return np.asarray((lower + lower.T + np.eye(size)) * np.outer(deviations, deviations))

@@ -23,6 +23,7 @@ SHAPED_BY = (
     "forecast",
     "sources/identity.py",
     "store/cache",
+    "store/measurements",
     "strategy/past_forecasts.py",
 )
 _PACKAGE = Path(__file__).parents[2]

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from picker.baseball import NAME, Day, GameTables
+from picker.baseball import NAME, Day, GameTables, find
 from picker.sources.identity import Links
 from picker.sources.retrosheet import Map, read_paths, without_repeats
 from picker.store.cache.arrays import (
@@ -22,6 +22,7 @@ from picker.store.cache.arrays import (
 )
 from picker.store.cache.live_games import LiveGames
 from picker.store.files import replacing
+from picker.store.measurements.db import Measurements
 
 _EARLIEST_END = (9, 25)  # month and day
 _MOST_GAMES_APART = 4  # through cancellations and tie-breakers
@@ -35,13 +36,17 @@ class Imported(NamedTuple):
 
 
 class History:
-    """A season comes from Retrosheet or from the API, never from both."""
+    """A season's games come from Retrosheet or from MLB, never from both.
+
+    MLB's measurements are kept beside the cache folder, and are added to either.
+    """
 
     def __init__(self, cache: Path | str) -> None:
         cache = Path(cache)
         self.live = LiveGames(cache / "live.db")
         self._seasons = cache / "seasons"
-        self._links = cache / "links.npz"
+        self._links, self._births = cache / "links.npz", cache / "births.npz"
+        self.measurements = Measurements(cache.absolute().parent / "measurements")
 
     def _file(self, year: int) -> Path:
         return self._seasons / f"{year}.npz"
@@ -107,11 +112,25 @@ class History:
         pairs = sorted((self.learned_links() | dict(links)).items())
         write_arrays(self._links, {"pairs": np.array(pairs, "i8").reshape(-1, 2)})
 
+    def has_births(self) -> bool:
+        return self._births.exists()
+
+    def add_births(self, births: Mapping[int, date]) -> None:
+        if pairs := sorted((player, born.toordinal()) for player, born in births.items()):
+            write_arrays(self._births, {"pairs": np.array(pairs, "i8")})
+
     def season(self, year: int, first: date = date.min, last: date = date.max) -> GameTables:
         first, last = max(first, date(year, 1, 1)), min(last, date(year, 12, 31))
         if year in self._live_years() or not self._file(year).exists():
-            return self.live.load(first, last)
-        return self.links().apply(self._archived(year))
+            play = self.live.load(first, last)
+        else:
+            play = self.links().apply(self._archived(year))
+        self.measurements.fill_in(play.appearances)
+        if len(play.appearances) and self.has_births():
+            players, born = read_arrays(self._births, "pairs")["pairs"].T
+            batters, each = np.unique(play.appearances["batter"], return_inverse=True)
+            play.appearances["batter_born"] = np.append(born, 0)[find(players, batters)][each]
+        return play
 
     def _live_years(self) -> set[int]:
         return {year for year in {d.year for d in self.live.checksums()} if not self.is_whole(year)}
@@ -133,11 +152,14 @@ class History:
     def fingerprints(self) -> Callable[[date], str]:
         """A function of a date that changes if anything stored up to that date does."""
         live, archived = self.live.checksums(), self.archive_checksums()
+        measured = self.measurements.checksums()
+        births = checksum(self._births) if self.has_births() else None
 
         def fingerprint(through: date) -> str:
             seasons = [item for item in archived.items() if item[0] <= through.year]
             days = [(day.toordinal(), value) for day, value in live.items() if day <= through]
-            return hashlib.sha256(repr((seasons, days)).encode()).hexdigest()[:16]
+            days += [item for item in measured.items() if item[0] <= through.toordinal()]
+            return hashlib.sha256(repr((births, seasons, days)).encode()).hexdigest()[:16]
 
         return fingerprint
 

@@ -20,6 +20,9 @@ class CacheState:
     register_failed_at: datetime | None = None  # cleared once it has been read
     unlinked_on: date | None = None  # when the register was last found to lack a player
     linked_archive: int = 0  # a checksum of the seasons and links when the register was read
+    births_asked: date | None = None  # when the register was last read just for birth dates
+    refetched_on: date | None = None  # when cached games were last read again for measurements
+    refetch_failed: list[int] = field(default_factory=list)  # games that are not tried again
     missing_games: int = 0
     missing_seasons: list[int] = field(default_factory=list)
 

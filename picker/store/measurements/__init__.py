@@ -1,0 +1,1 @@
+"""MLB's tracking measurements. They cannot be had again, so they live outside the cache."""
