@@ -8,6 +8,7 @@ import tempfile
 from pathlib import Path
 
 import pytest
+from threadpoolctl import threadpool_limits
 
 from benchmarks.standin import Replay, StandIn
 from tests.guard import sitecustomize as guard
@@ -39,6 +40,8 @@ def breaches(tmp_path_factory):
         patch.setenv("MPLCONFIGDIR", str(CHECKOUT / ".pytest_cache" / "matplotlib"))
         patch.setenv("PYTHONPATH", str(Path(guard.__file__).parent), prepend=os.pathsep)
         patch.setenv(guard.VARIABLE, json.dumps(rules))
+        patch.setenv("OPENBLAS_NUM_THREADS", "1")
+        threadpool_limits(1)  # as the command does: on matrices this small, threads only spin
         guard.install()
         yield record
 

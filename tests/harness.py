@@ -85,7 +85,7 @@ class Harness:
     def __init__(self, state):
         self.settings = Settings(state, timezone=EASTERN)
         self.now = at("00:00", FIRST_DAY)
-        self.league = League(lambda: self.now)
+        self.league, self._learned = League(lambda: self.now), None
         self.delivering, self.seen, self.sent, self.messages = True, True, [], []
 
     def _send(self, message):
@@ -99,11 +99,13 @@ class Harness:
         return open_context(self.settings, lambda: self.now, "simulated")
 
     def run(self, now=None):
-        """One run, as a new process would make it. Returns the messages that it sent."""
+        """One scheduled run. Returns the messages that it sent."""
         self.now, before = now or self.now, len(self.sent)
         with self.context() as context:
             context.run_state.scheduled = True
-            step(Sync(context, self.league, past_seasons=2), self._send)
+            sync = Sync(context, self.league, past_seasons=2, learned=self._learned)
+            step(sync, self._send)
+            self._learned = sync.learned  # it saves reading the same checkpoint at every run
         return [text for _, text in self.sent[before:]]
 
     def live_until(self, end):
