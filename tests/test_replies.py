@@ -15,7 +15,7 @@ from picker.daemon.send import Sender
 from picker.render.replies import EXAMPLES
 from picker.settings import load_settings
 from picker.store.ledger import replies
-from tests.harness import DAY, HIT, HOUR, MINUTE, at
+from tests.harness import DAY, HIT, HOUR, MINUTE, NO_HIT, at
 from tests.telegram_mock import RefusalError, keys
 
 
@@ -224,6 +224,28 @@ def test_a_streak_sent_after_the_game_does_not_count_its_hit_twice(phone):
     phone.player.run(at("08:30", later=1))
     phone.answers()
     assert "Streak 5." in phone.say("streak")
+
+
+@pytest.mark.parametrize(
+    ("start", "line", "text", "delay"),
+    [
+        (12, NO_HIT, "saver used", 6 * HOUR),
+        (12, NO_HIT, "streak 12 saver used", 6 * HOUR),
+        (4, HIT, "streak 4", MINUTE),  # he never entered the pick
+    ],
+)
+def test_a_reply_about_a_result_that_picker_reads_later_stands(phone, start, line, text, delay):
+    batter = min(phone.batters(), key=lambda each: each.locks_at)
+    phone.say(f"streak {start}")
+    phone.say(f"pick {batter.batter_id}")
+    phone.player.league.lines[batter.game_pk, batter.batter_id] = line
+    phone.player.now = at("23:50")
+    phone.server.say(text)
+    phone.store()
+    phone.player.run(phone.player.now + delay)
+    phone.answers()
+    phone.player.run(at("09:00", later=1))
+    assert f"Streak {start}." in phone.say("streak")
 
 
 @pytest.mark.parametrize("text", ["pass", "undo"])

@@ -24,6 +24,7 @@ from picker.sync.live import refresh
 lazy from picker.app.target import restore_target
 
 LONGEST_PAUSE = timedelta(days=366)
+PROMPT_READING = timedelta(minutes=3)  # a result read this soon after a reply was out before it
 
 
 @dataclass(frozen=True)
@@ -54,7 +55,7 @@ def set_streak(
     def change() -> list[Note]:
         day = DayState(context, on) if on else _day_in_play(context)
         played, now = day.played, context.now()
-        if on or not (played and played.picks and _has_result(day, played, streak)):
+        if on or not (played and played.picks and _has_result(day, played, streak, saver)):
             entries.enter_streak(context.db, StreakReset(day.date, streak, saver), now)
             return [note("streak_set", streak=streak, day=day.date)]
         if streak != played.after.streak or saver not in (None, played.after.saver):
@@ -90,13 +91,14 @@ def _day_in_play(context: Context) -> DayState:
     return yesterday if is_playing and undecided else DayState(context)
 
 
-def _has_result(day: DayState, played: PlayedDay, streak: int) -> bool:
+def _has_result(day: DayState, played: PlayedDay, streak: int, saver: bool | None) -> bool:
     """Whether the result was out when he typed that streak. A reply can be read hours later."""
     if not (day.is_locked and played.is_decided):
         return False
     readings = [reading_of(day.db, day.date, pick.game_pk) for pick in day.picks]
-    was_read_later = any(each and each.read_at > day.now for each in readings)
-    return not was_read_later or streak != played.before.streak
+    was_read_later = any(each and each.read_at > day.now + PROMPT_READING for each in readings)
+    saw_saver_spent = played.saver_spent and saver is False
+    return not was_read_later or streak != played.before.streak or saw_saver_spent
 
 
 def grade(

@@ -1,10 +1,12 @@
 """Setting up: the answers to `picker init`, and seasons imported from disk."""
 
 from collections.abc import Iterable
+from dataclasses import replace
 from datetime import date
 from pathlib import Path
 from typing import NamedTuple
 
+from picker.notes import note
 from picker.settings import Settings, parse_setting, save_settings
 lazy from picker.app.corrections import Correction, read_due_result, set_streak
 lazy from picker.app.day import DayState
@@ -34,7 +36,8 @@ def standing_now(context: Context) -> Standing:
 
 
 def set_saver(context: Context, saver: bool) -> Correction:
-    return set_streak(context, standing_now(context).streak, saver)
+    correction = set_streak(context, standing_now(context).streak, saver)
+    return replace(correction, notes=[note("saver_set", state="unused" if saver else "used")])
 
 
 def settings_in(answers: Answers) -> dict[str, object]:

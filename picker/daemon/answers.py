@@ -222,7 +222,7 @@ def _show_hours(context: Context, _request: Request) -> Message:
 
 
 def _show_avoided(context: Context, _request: Request) -> Message:
-    return words.answer("Kept out of the advice", avoided_lines(avoid.get_avoided(context)))
+    return words.answer("Avoiding", avoided_lines(avoid.get_avoided(context)))
 
 
 def _show_report(context: Context, request: Request) -> Message:
@@ -306,19 +306,19 @@ def _choices(
 
     match error.note.code:
         case "shared_name":
-            batters = figures["choices"]
+            batters = sorted(figures["choices"], key=lambda each: bool(each.absence))
             return "Do you mean", [(f"{b.name} ({b.team})", renamed(b.batter_id)) for b in batters]
         case "misspelt_batter":
             return "Do you mean", [(name, renamed(name)) for name in figures["near"]]
         case "two_games":
-            return f"{figures['name']} has two games", [
+            return f"{figures['name']} has two games:", [
                 (words.game_label(game.number, game.locks_at, zone), in_game(request, game.game_pk))
                 for game in figures["games"]
             ]
         case "fits_both_picks":
             batters = DayState(context, figures["day"]).batters_of(figures["picks"])
             dated = {"date": str(figures["day"])}
-            return "That fits both picks", [
+            return "That fits both picks:", [
                 (
                     fmt.name_with_game(b),
                     replace(in_game(renamed(b.batter_id), b.game_pk), options=dated),
@@ -326,7 +326,7 @@ def _choices(
                 for b in batters
             ]
         case "picked_both_days":
-            return "You picked him on both days", [
+            return "You picked him on both days:", [
                 (fmt.day_name(day), replace(request, options={"date": str(day)}))
                 for day in figures["days"]
             ]

@@ -215,7 +215,8 @@ class Answerer:
         """Ask MLB first, outside any transaction, if there is time or the answer needs it."""
         context = self._context
         context.reload_state()
-        if request.word == "streak" and request.arguments and "date" not in request.options:
+        corrects_streak = request.word in ("streak", "saver") and answers.records(request)
+        if corrects_streak and "date" not in request.options:
             read_due_result(context)  # or the hit that his number includes would be added again
         elif not self._has_refreshed and (not self._in_a_hurry or _needs_lineups(context, request)):
             with holding(context.settings, "run") as no_run_at_work:

@@ -134,6 +134,7 @@ SENTENCES: dict[str, str | Callable[..., str]] = {
     "leaves_none": "That leaves no pick.",
     # Replies from the phone
     "replies_unread": "Your replies cannot be read. {cause}",
+    "saver_set": "Your Streak Saver is now {state}.",
     "target_set": "Your target is now {new}. It was {old}.",
     "target_restored": "Took back your new target. It is {target}.",
     # What the odds suppose

@@ -99,7 +99,7 @@ def refusal_answer(error: PickerError, records: bool) -> Message:
 
 def choice_answer(question: str, choices: Sequence[Button], records: bool) -> Message:
     shown = choices[:MOST_CHOICES]
-    lines = [f"{question}: {fmt.listed([each.label for each in shown], 'or')}?"]
+    lines = [f"{question} {fmt.listed([each.label for each in shown], 'or')}?"]
     if more := len(choices) - len(shown):
         lines.append(f"For {fmt.count(more, 'other')}, send more of the name.")
     lines += ["Nothing is recorded until you choose."] * records
