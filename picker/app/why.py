@@ -10,14 +10,15 @@ from datetime import date
 from picker.app.day import Batter, DayState, Key
 from picker.app.lookup import Lookup
 from picker.app.stats import Batting, HeadToHead, Line, Pitching, Stats
-from picker.baseball import GameStatus, Hand
+from picker.baseball import Hand
+from picker.contest.clock import DAY
 from picker.context import Context
 from picker.notes import Note, RefusalError, note
 from picker.progress import Progress, silent
 from picker.store.cache.appearance_index import AppearanceIndex
 from picker.store.ledger import people
 from picker.store.ledger.forecasts import ForecastRow, came_true
-from picker.store.ledger.games import Game, games_between
+from picker.store.ledger.games import Game, count_games
 from picker.sync.live import refresh
 
 LIKE_FORECASTS = 0.01  # either side
@@ -138,7 +139,8 @@ def explain(day: DayState, keys: Sequence[Key]) -> list[Why]:
     stats, rows = Stats(index, day.date), [day.forecasts[key] for key in keys]
     met = stats.head_to_head({(row.batter_id, row.pitcher_id) for row in rows if row.pitcher_id})
     known = people.players(day.db, {who or 0 for r in rows for who in (r.batter_id, r.pitcher_id)})
-    missing = max(_games_played(day) - stats.games, 0)
+    yesterday = min(day.date, day.context.today) - DAY
+    missing = max(count_games(day.db, date(day.date.year, 1, 1), yesterday) - stats.games, 0)
 
     def why(key: Key, row: ForecastRow) -> Why:
         game, pitcher = day.games[row.game_pk], known.get(row.pitcher_id or 0)
@@ -164,13 +166,6 @@ def explain(day: DayState, keys: Sequence[Key]) -> list[Why]:
         )
 
     return [why(key, day.forecasts[key]) for key in keys]
-
-
-def _games_played(day: DayState) -> int:
-    """By the schedule, in this season before this day."""
-    games = games_between(day.db, date(day.date.year, 1, 1), day.date)
-    before = [game for game in games if game.date < min(day.date, day.context.today)]
-    return len({g.game_pk for g in before if g.is_offered and g.status != GameStatus.UNKNOWN})
 
 
 def conditions_of(game: Game) -> Conditions:

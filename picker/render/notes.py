@@ -50,9 +50,10 @@ def _expected_wait(days: float, **_: Any) -> str:
     return f"Expect to wait about {wait} for a pick; one is more likely than not by {{day:day}}."
 
 
-def _drift(gap: float, **_: Any) -> str:
+def _drift(gap: float, group: str, **_: Any) -> str:
+    whom = {"picks": "your picks", "top five": "each day's top five"}.get(group, "all batters")
     return (
-        f"Drift: the chances given for the {{group}} ran {100 * abs(gap):.1f} points too "
+        f"Drift: the chances given for {whom} ran {100 * abs(gap):.1f} points too "
         f"{'high' if gap > 0 else 'low'} over the {{period}}, more than luck explains. "
         "picker adjusts them every day."
     )

@@ -9,30 +9,34 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup, escape
 
 from picker.app.calibration import SLATE, TOP_FIVE
+from picker.app.day import Batter
+from picker.app.history import Tally
 from picker.app.report import Report
 from picker.contest.grading import Result
 from picker.contest.season import PlayedDay, Season
-from picker.render import calibration, charts, history, today
+from picker.render import calibration, charts, history, odds, today, why
 from picker.render import format as fmt
 from picker.render.notes import sentence_of
-from picker.render.odds import thresholds_explained
 
-TOP_BATTERS = 10
-LOGGED_DAYS = 14  # the rest of the log is folded away
+FEWEST_DAYS_TO_CHART = 3
+LATEST_DAYS, LONGEST_STREAKS = 7, 5
+# Each kind of day on the calendar: its mark, and what the legend says.
 MARKS = {
-    "hit": "\u2713",
-    "double": "\u2713\u2713",
-    "miss": "\u2715",
-    "saved": "S",
-    "pass": "\u2013",
-    "pending": "?",
+    "hit": ("\u2713", "one hit"),
+    "double": ("\u2713\u2713", "two hits"),
+    "miss": ("\u2715", "no hit"),
+    "saved": ("S", "no hit, but the Streak Saver kept the streak"),
+    "pass": ("\u2013", "you passed, or the pick did not count"),
+    "pending": ("?", "no result yet"),
 }
 
 
-class Chart(NamedTuple):
-    title: str
-    caption: str
-    svg: str | None  # None until there is something to draw
+class Lead(NamedTuple):
+    """The top of the page."""
+
+    headline: str
+    alerts: list[str]
+    lines: list[str]
 
 
 class Square(NamedTuple):
@@ -43,68 +47,106 @@ class Square(NamedTuple):
     text: str
 
 
+class Month(NamedTuple):
+    name: str
+    squares: list[Square | None]  # by week from Sunday; None pads the first and last weeks
+    days: list[PlayedDay]
+    tally: Tally
+
+
+def _names(picks: list[Batter]) -> set[tuple[int, int]]:
+    return {(pick.game_pk, pick.batter_id) for pick in picks}
+
+
+def _lead(view: Report) -> Lead:
+    day, zone, counted = view.today, view.zone, view.today.counted
+    headline, lines, counts = today.headline(day), today.details(day, zone), today.what_counts(day)
+    alerts = [sentence_of(note, zone) for note in day.warnings]
+    differs = counted is None or _names(counted.picks) != _names(day.picks)
+    if counted and counted.confirmed and day.advised:
+        advice = f"picker's advice is different. {headline}." if differs else "That is the advice."
+        lines = [*_locks(view), advice, *(line for line in lines if line != counts)]
+        headline = counts.removesuffix(".")
+    elif day.advised and differs and (day.picks or counted):
+        alerts.append(
+            f"This advice does not count as your pick just from being read here. {counts}"
+        )
+        lines = [line for line in lines if line != counts]
+    if view.is_stale:
+        alerts.insert(0, _old_data(view))
+        if not (day.picks or counted):
+            headline, lines = "The data is old, so there is no advice yet", []
+    elif day.reason.code == "no_forecasts_yet":
+        headline, lines = "No advice yet", [*lines, "`picker today` makes them."]
+    return Lead(headline, [*alerts, *view.problems], lines)
+
+
+def _locks(view: Report) -> list[str]:
+    picks = view.today.counted.picks if view.today.counted else []
+    first = sorted(pick.locks_at for pick in picks)[:1]
+    return [f"You can change it until {fmt.time_of_day(lock, view.zone)}." for lock in first]
+
+
+def _old_data(view: Report) -> str:
+    since = f"since {fmt.day_name(view.read_at.astimezone(view.zone))}" if view.read_at else "today"
+    return (
+        f"picker has not read MLB's games {since}, so results and advice are out of date. "
+        "Run `picker today`, then `picker report`."
+    )
+
+
+def _roles(view: Report) -> dict[tuple[int, int], str]:
+    """What to tag some batters with. His own pick matters most."""
+    day, counted = view.today, view.today.counted
+    roles = dict.fromkeys(_names([day.backup] if day.backup else []), "backup")
+    roles |= dict.fromkeys(_names(day.picks), "advised")
+    if counted and counted.confirmed:
+        roles |= dict.fromkeys(_names(counted.picks), "your pick")
+    return roles
+
+
 def _square(day: date, played: PlayedDay | None) -> Square:
     if played is None:
         return Square(day, "", "")
-    results = [pick.result for pick in played.picks]
-    if Result.NO_HIT in results:
+    if Result.NO_HIT in played.results:
         kind = "saved" if played.saver_spent else "miss"
-    elif Result.PENDING in results:
+    elif Result.PENDING in played.results:
         kind = "pending"
     else:
-        kind = ("pass", "hit", "double")[results.count(Result.HIT)]
+        kind = ("pass", "hit", "double")[played.results.count(Result.HIT)]
     picks = ", ".join(f"{pick.name} {fmt.RESULTS[pick.result]}" for pick in played.picks)
     return Square(day, kind, f"{fmt.day_name(day)}: {picks or 'no pick'}")
 
 
-def _months(season: Season) -> dict[str, list[Square | None]]:
-    """Each month with a pick, by week from Sunday; None pads the first and last weeks."""
-    weeks = calendar.Calendar(calendar.SUNDAY)
-    return {
-        calendar.month_name[month]: [
-            _square(day, season.on(day)) if day.month == month else None
-            for day in weeks.itermonthdates(season.year, month)
-        ]
-        for month in sorted({day.date.month for day in season.days})
-    }
+def _month(season: Season, month: int) -> Month:
+    dates = calendar.Calendar(calendar.SUNDAY).itermonthdates(season.year, month)
+    squares = [_square(day, season.on(day)) if day.month == month else None for day in dates]
+    days = [day for day in season.days if day.date.month == month]
+    tally = Tally.of(pick for day in days for pick in day.picks)
+    return Month(calendar.month_name[month], squares, days, tally)
 
 
-def _charts(view: Report) -> dict[str, Chart]:
-    season, groups, now = view.history.season, view.calibration.groups, view.odds
-    slate, top = groups[SLATE], groups[TOP_FIVE]
-    advised = view.win_chances
-    target = advised[-1][1] if advised else now.target
-    days = [day for day, aim, _ in advised if aim == target]
-    chances = [chance for _, aim, chance in advised if aim == target]
-    playable = now.thresholds and 0 < now.targets[now.goal] < 1
-    return {
-        "streak": Chart(
-            "The streak",
-            "Its length after each day. A diamond marks the saver.",
-            charts.streak_timeline(season) if len(season.days) > 1 else None,
-        ),
-        "chance": Chart(
-            f"The chance of {target}",
-            "As computed with each day's advice. The line ends if the target goes out of reach.",
-            charts.win_chance(days, chances) if len(days) > 1 and any(chances) else None,
-        ),
-        "curve": Chart(
-            "Stated against observed",
-            "Every forecast, in equal groups with a 95% band. True chances lie on the dashed line.",
-            charts.calibration_curve(slate) if len(slate) else None,
-        ),
-        "rolling": Chart(
-            "Calibration over time",
-            f"Each day's top five, over the {charts.ROLLING_DAYS} days up to each date: "
-            "observed with a 95% band, and stated as a dashed line.",
-            charts.calibration_over_time(top) if len(set(top["day"])) > 1 else None,
-        ),
-        "thresholds": Chart(
-            "When to pick, and when to double",
-            f"Toward {now.goal}. {thresholds_explained(now)}",
-            charts.thresholds(now.thresholds, now.streak) if playable else None,
-        ),
-    }
+def _charts(view: Report, target: int) -> tuple[dict[str, charts.Chart], list[str]]:
+    """Those that have something to show, and the subjects of those that need more days."""
+    season, groups = view.history.season, view.calibration.groups
+    chances = {day: chance for day, aim, chance in view.win_chances if aim == target}
+    drawn, to_come = {}, []
+    if len(season.days) >= FEWEST_DAYS_TO_CHART:
+        drawn["streak"] = charts.streak_timeline(season)
+    else:
+        to_come.append("your streak")
+    if len(chances) < FEWEST_DAYS_TO_CHART:
+        to_come.append(f"your chance of {target}")
+    elif any(chances.values()):
+        drawn["chance"] = charts.win_chance(chances)
+    if len(set(groups[TOP_FIVE]["day"].tolist())) >= FEWEST_DAYS_TO_CHART:
+        drawn["curve"] = charts.calibration_curve(groups[SLATE])
+        drawn["rolling"] = charts.calibration_over_time(groups[TOP_FIVE])
+    else:
+        to_come.append("how the forecasts came true")
+    if view.odds and odds.threshold_rows(view.odds) and len(view.odds.thresholds) > 1:
+        drawn["thresholds"] = charts.thresholds(view.odds.thresholds, view.odds.streak)
+    return drawn, [] if view.is_over else to_come
 
 
 def _with_code(sentence: str) -> str:
@@ -122,18 +164,27 @@ def render_page(view: Report) -> str:
     )
     templates.filters["code"] = _with_code
     templates.filters["sentence"] = lambda note: sentence_of(note, view.zone)
+    templates.filters["short_date"] = lambda day: f"{day:%b} {day.day}"
+    templates.globals.update(fmt=fmt, log_text=history, why_text=why)
+    season = view.history.season
+    target = view.win_chances[-1][1] if view.win_chances else view.today.target
+    drawn, to_come = _charts(view, target)
     return templates.get_template("page.html").render(
         vars(view),
-        fmt=fmt,
-        text=today,
-        log_text=history,
-        record=calibration,
-        batters=view.today.candidates[:TOP_BATTERS],
-        season=view.history.season,
-        standing=view.history.season.final,
-        streaks=sorted(view.history.streaks, key=lambda streak: -streak.length)[:5],
-        months=_months(view.history.season),
+        today_text=today,
+        odds_text=odds,
+        calibration_text=calibration,
+        lead=_lead(view),
+        roles=_roles(view),
+        season=season,
+        standing=season.final,
+        latest_days=season.days[: -LATEST_DAYS - 1 : -1],
+        streaks=sorted(view.history.streaks, key=lambda each: -each.length)[:LONGEST_STREAKS],
+        months=[_month(season, month) for month in sorted({d.date.month for d in season.days})],
         marks=MARKS,
-        logged_days=LOGGED_DAYS,
-        charts=_charts(view),
+        target=target,
+        charts=drawn,
+        charts_to_come=to_come,
+        fewest_days=FEWEST_DAYS_TO_CHART,
+        rolling_days=charts.ROLLING_DAYS,
     )

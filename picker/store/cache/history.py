@@ -10,8 +10,6 @@ from typing import NamedTuple
 import numpy as np
 
 from picker.baseball import NAME, Day, GameTables, find
-from picker.sources.identity import Links
-from picker.sources.retrosheet import Map, read_paths, without_repeats
 from picker.store.cache.arrays import (
     DTYPES,
     DamagedCacheError,
@@ -23,6 +21,8 @@ from picker.store.cache.arrays import (
 from picker.store.cache.live_games import LiveGames
 from picker.store.files import replacing
 from picker.store.measurements.db import Measurements
+lazy from picker.sources.identity import Links
+lazy from picker.sources.retrosheet import Map, read_paths, without_repeats
 
 _EARLIEST_END = (9, 25)  # month and day
 _MOST_GAMES_APART = 4  # through cancellations and tie-breakers

@@ -121,6 +121,13 @@ def game_days(db: Ledger, first: date, last: date) -> dict[date, int]:
     return {date.fromisoformat(day): n for day, n in db.query(query, first, last, *CALLED_OFF)}
 
 
+def count_games(db: Ledger, first: date, last: date) -> int:
+    """Those that began between two dates, or should have."""
+    query = """SELECT count(DISTINCT game_pk) FROM games
+               WHERE date BETWEEN ? AND ? AND NOT resumed AND status NOT IN (?, ?, ?)"""
+    return int(db.value(query, first, last, GameStatus.UNKNOWN, *CALLED_OFF))
+
+
 def unfrozen_games(db: Ledger, first: date, last: date) -> list[Game]:
     """Those with a forecast or a pick whose grade may yet be made or changed."""
     query = f"""SELECT {", ".join(f"g.{column}" for column in Game._fields)} FROM games g
