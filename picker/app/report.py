@@ -32,7 +32,7 @@ class Report:
     is_over: bool  # if so, the page looks back, and has no odds, batters or week
     is_latest: bool  # False for an earlier season that was asked for by its year
     odds: Odds | None
-    batters: list[Why]  # his picks, the advice and the best still open, likeliest hit first
+    batters: list[Why]  # his picks and the advice, then the best still open
     read_at: datetime | None  # when MLB's games were last read
     is_stale: bool  # whether games have come round since then
     problems: list[str]  # with the sources, in the last run
@@ -69,9 +69,10 @@ def get_report(context: Context, year: int | None = None) -> Report:
 
 
 def _leading_batters(day: DayState, today: Today) -> list[Key]:
-    named = [*today.picks, today.backup, *(today.counted.picks if today.counted else ())]
-    wanted = {(b.game_pk, b.batter_id) for b in (*named, *today.candidates[:LEADING_BATTERS]) if b}
-    return [key for key in day.forecasts if key in wanted and day.games[key[0]].is_offered]
+    picks = [*(today.counted.picks if today.counted else ()), *today.picks]
+    batters = [*picks, *today.candidates[:LEADING_BATTERS], today.backup]
+    keys = dict.fromkeys((batter.game_pk, batter.batter_id) for batter in batters if batter)
+    return [key for key in keys if key in day.forecasts and day.games[key[0]].is_offered]
 
 
 def _stamp(context: Context) -> str:

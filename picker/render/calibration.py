@@ -21,11 +21,6 @@ COLUMNS_EXPLAINED = (
 )
 
 
-def shift_text(shift: float) -> str:
-    """Empty when the calibrator moves nothing that would show."""
-    return sentence_of(note("calibration_shift", shift=shift)) if round(shift, 3) else ""
-
-
 def _rates(each: Figures) -> tuple[str, ...]:
     span = "-" if math.isnan(each.low) else f"{100 * each.low:.0f}-{100 * each.high:.0f}%"
     return (f"{each.forecasts:,}", fmt.percent(each.stated), fmt.percent(each.observed), span)
@@ -67,5 +62,5 @@ def show_calibration(view: Calibration, monthly: bool = False) -> None:
         )
     say()
     say(COLUMNS_EXPLAINED, "dim")
-    if shift := shift_text(view.calibration_shift):
-        say(shift)
+    if round(view.calibration_shift, 3):
+        say(sentence_of(note("calibration_shift", shift=view.calibration_shift)))

@@ -128,6 +128,7 @@ def calibration_curve(slate: Table) -> Chart:
 
 def calibration_over_time(top: Table) -> Chart:
     days = sorted(set(top["day"].tolist()))
+    days = days[min(len(days) // 3, 7) :]  # the first few alone would swing wildly
     windows = [top[(top["day"] <= day) & (top["day"] > day - ROLLING_DAYS)] for day in days]
     rolling = [metrics.agreement(w["p"], w["hit"], w["day"]) for w in windows]
     _, predicted, observed, low, high = 100 * np.array(rolling).T

@@ -22,8 +22,8 @@ FEWEST_DAYS_TO_CHART = 3
 LATEST_DAYS, LONGEST_STREAKS = 7, 5
 # Each kind of day on the calendar: its mark, and what the legend says.
 MARKS = {
-    "hit": ("\u2713", "one hit"),
-    "double": ("\u2713\u2713", "two hits"),
+    "hit": ("\u2713", "hit"),
+    "double": ("\u2713\u2713", "both picks hit"),
     "miss": ("\u2715", "no hit"),
     "saved": ("S", "no hit, but the Streak Saver kept the streak"),
     "pass": ("\u2013", "you passed, or the pick did not count"),
@@ -100,7 +100,7 @@ def _roles(view: Report) -> dict[tuple[int, int], str]:
     day, counted = view.today, view.today.counted
     roles = dict.fromkeys(_names([day.backup] if day.backup else []), "backup")
     roles |= dict.fromkeys(_names(day.picks), "advised")
-    if counted and counted.confirmed:
+    if counted and (counted.confirmed or not day.advised):
         roles |= dict.fromkeys(_names(counted.picks), "your pick")
     return roles
 
@@ -119,7 +119,9 @@ def _square(day: date, played: PlayedDay | None) -> Square:
 
 
 def _month(season: Season, month: int) -> Month:
-    dates = calendar.Calendar(calendar.SUNDAY).itermonthdates(season.year, month)
+    first, last = season.days[0].date, season.days[-1].date
+    weeks = calendar.Calendar(calendar.SUNDAY).monthdatescalendar(season.year, month)
+    dates = [day for week in weeks if week[-1] >= first and week[0] <= last for day in week]
     squares = [_square(day, season.on(day)) if day.month == month else None for day in dates]
     days = [day for day in season.days if day.date.month == month]
     tally = Tally.of(pick for day in days for pick in day.picks)
@@ -150,8 +152,9 @@ def _charts(view: Report, target: int) -> tuple[dict[str, charts.Chart], list[st
 
 
 def _with_code(sentence: str) -> str:
-    """Escaped, with `commands` marked up."""
-    return Markup(re.sub(r"`(.+?)`", r"<code>\1</code>", str(escape(sentence))))
+    """Escaped, with `commands` marked up, and "2-for-4" kept on one line."""
+    text = re.sub(r"\d+-for-\d+", r'<span class="whole">\g<0></span>', str(escape(sentence)))
+    return Markup(re.sub(r"`(.+?)`", r"<code>\1</code>", text))
 
 
 def render_page(view: Report) -> str:
