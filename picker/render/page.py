@@ -16,7 +16,7 @@ from picker.contest.grading import Result
 from picker.contest.season import PlayedDay, Season
 from picker.render import calibration, charts, history, odds, today, why
 from picker.render import format as fmt
-from picker.render.notes import sentence_of
+from picker.render.notes import sentence_of, sentences_of
 
 FEWEST_DAYS_TO_CHART = 3
 LATEST_DAYS, LONGEST_STREAKS = 7, 5
@@ -54,28 +54,27 @@ class Month(NamedTuple):
     tally: Tally
 
 
-def _names(picks: list[Batter]) -> set[tuple[int, int]]:
+def _keys(picks: list[Batter]) -> set[tuple[int, int]]:
     return {(pick.game_pk, pick.batter_id) for pick in picks}
 
 
 def _lead(view: Report) -> Lead:
+    """`today`'s own sentences, with whatever he must not miss brought to the top."""
     day, zone, counted = view.today, view.zone, view.today.counted
-    headline, lines, counts = today.headline(day), today.details(day, zone), today.what_counts(day)
-    alerts = [sentence_of(note, zone) for note in day.warnings]
-    differs = counted is None or _names(counted.picks) != _names(day.picks)
+    headline, counts, doubts = today.headline(day), today.what_counts(day), today.doubt_lines(day)
+    lines = [line for line in today.details(day, zone) if line not in doubts]
+    others = [line for line in lines if line != counts]
+    alerts = [*sentences_of(day.warnings, zone), *doubts]
+    differs = counted is None or _keys(counted.picks) != _keys(day.picks)
     if counted and counted.confirmed and day.advised:
-        advice = f"picker's advice is different. {headline}." if differs else "That is the advice."
-        lines = [*_locks(view), advice, *(line for line in lines if line != counts)]
-        headline = counts.removesuffix(".")
+        advice = f"picker advised otherwise. {headline}." if differs else "That is picker's advice."
+        headline, lines = counts.removesuffix("."), [*_locks(view), advice, *others]
     elif day.advised and differs and (day.picks or counted):
-        alerts.append(
-            f"This advice does not count as your pick just from being read here. {counts}"
-        )
-        lines = [line for line in lines if line != counts]
+        alerts, lines = [*alerts, f"Reading this page does not make this count. {counts}"], others
     if view.is_stale:
         alerts.insert(0, _old_data(view))
         if not (day.picks or counted):
-            headline, lines = "The data is old, so there is no advice yet", []
+            headline, lines = "The data is old", []
     elif day.reason.code == "no_forecasts_yet":
         headline, lines = "No advice yet", [*lines, "`picker today` makes them."]
     return Lead(headline, [*alerts, *view.problems], lines)
@@ -98,10 +97,10 @@ def _old_data(view: Report) -> str:
 def _roles(view: Report) -> dict[tuple[int, int], str]:
     """What to tag some batters with. His own pick matters most."""
     day, counted = view.today, view.today.counted
-    roles = dict.fromkeys(_names([day.backup] if day.backup else []), "backup")
-    roles |= dict.fromkeys(_names(day.picks), "advised")
+    roles = dict.fromkeys(_keys([day.backup] if day.backup else []), "backup")
+    roles |= dict.fromkeys(_keys(day.picks), "advised")
     if counted and (counted.confirmed or not day.advised):
-        roles |= dict.fromkeys(_names(counted.picks), "your pick")
+        roles |= dict.fromkeys(_keys(counted.picks), "your pick")
     return roles
 
 

@@ -26,7 +26,7 @@ PART_NAMES = {
     "calibration": "how such forecasts have run",
 }
 _HANDS = {"L": "left", "R": "right", "S": "both ways"}
-_NONE = "none"
+_NONE = "no games yet"
 
 
 def _ordinal(number: int) -> str:
@@ -67,8 +67,6 @@ def _years(years: Sequence[int]) -> str:
 
 def _games_with_hit(view: Why) -> str:
     batting, games = view.batting, view.batting.season.games
-    if not games:
-        return _NONE
     streak = f", {batting.hitting_streak} in a row" * (batting.hitting_streak > 1)
     return f"{batting.games_with_hit / games:.0%} ({batting.games_with_hit} of {games}){streak}"
 
@@ -157,7 +155,7 @@ def facts(view: Why) -> dict[str, dict[str, str | None]]:
             ),
             "Last 7 games": _hitting(batting.last_7) if games >= 7 else None,
             "Last 15 games": _hitting(batting.last_15) if games >= 15 else None,
-            "Games with a hit": _games_with_hit(view),
+            "Games with a hit": _games_with_hit(view) if games else None,
             "Against this hand": _against_hand(view),
             "Against this starter": _against_starter(view),
             "Batting order": _slot(view),
