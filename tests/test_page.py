@@ -97,6 +97,14 @@ def test_the_thresholds_are_in_words_and_in_the_table_that_odds_prints(advised):
     assert f"now 12 {own['single']:.1%} {own['double']:.1%}" in text
 
 
+def test_the_week_ahead_is_the_one_that_week_gives(advised, page):
+    shown = text_of(re.search(r'<section id="week">.*?</section>', page, re.S)[0])
+    days = [day for day in advised.json("week")[1:] if day["candidates"]]
+    assert days
+    for day in days:
+        assert all(each["name"] in shown for each in day["picks"] or day["candidates"][:1])
+
+
 def test_the_calendar_marks_results_with_more_than_colour(advised, page):
     marks = dict(re.findall(r'data-date="([\d-]+)".*?</small>(.*?)</b>', page))
     assert len(marks) == len(advised.json("history"))
@@ -136,7 +144,7 @@ def test_a_past_season_shows_nothing_of_today(advised):
     advised.now = at("09:00", later=365)
     page = page_of(advised, 2040)
     assert headline(page) == f"Your best streak was {best}"
-    assert 'id="calendar"' in page and text_of(page).count("2041") == 1  # when it was written
+    assert 'id="days"' in page and text_of(page).count("2041") == 1  # when it was written
     assert not re.search('id="(advice|odds|batters|week)"|worth playing', page)
 
 

@@ -10,6 +10,7 @@ from picker.app.day import DayState, Key
 from picker.app.history import PickHistory, get_history
 from picker.app.odds import Odds, get_odds
 from picker.app.today import Today, get_today
+from picker.app.week import Week, get_week
 from picker.app.why import Why, explain
 from picker.context import Context
 from picker.notes import RefusalError
@@ -33,6 +34,7 @@ class Report:
     is_latest: bool  # False for an earlier season that was asked for by its year
     odds: Odds | None
     batters: list[Why]  # his picks and the advice, then the best still open
+    week: Week | None
     read_at: datetime | None  # when MLB's games were last read
     is_stale: bool  # whether games have come round since then
     problems: list[str]  # with the sources, in the last run
@@ -60,6 +62,7 @@ def get_report(context: Context, year: int | None = None) -> Report:
         is_latest,
         None if is_over else get_odds(context),
         [] if is_over else explain(day, _leading_batters(day, today)),
+        None if is_over else get_week(context, refresh=False),
         state.slate_read_at,
         is_latest and last_read < day.date and bool(game_days(db, last_read, day.date)),
         state.problems if is_latest else [],
@@ -79,9 +82,9 @@ def _stamp(context: Context) -> str:
     query = """SELECT (SELECT max(advice_id) FROM advice), count(*), total(frozen), max(read_at),
                (SELECT count(*) FROM messages), (SELECT max(made_at) FROM forecasts WHERE date = ?)
                FROM readings"""
-    day, db = DayState(context), context.db
+    day, db, state = DayState(context), context.db, context.run_state
     counts = (*count_entries(db), *db.query(query, day.date)[0], len(day.open_locks()))
-    facts = (day.date, counts, day.counted is None, context.run_state.problems)
+    facts = (day.date, counts, day.counted is None, state.problems, state.week_projected_at)
     return f"{zlib.crc32(repr(facts).encode()):08x}"
 
 

@@ -80,7 +80,7 @@ def get_whys(
     refresh(context, progress)
     day = DayState(context, on)
     if day.date > context.today and not day.forecasts:
-        raise RefusalError("day_to_come", day=day.date)
+        raise RefusalError("not_forecast_yet", day=day.date)
     keys = _find(day, typed, game_pk) if "".join(typed).strip() else _days_pick(day)
     for key in keys:
         _require_forecast(day, key)

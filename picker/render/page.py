@@ -14,7 +14,7 @@ from picker.app.history import Tally
 from picker.app.report import Report
 from picker.contest.grading import Result
 from picker.contest.season import PlayedDay, Season
-from picker.render import calibration, charts, history, odds, today, why
+from picker.render import calibration, charts, history, odds, today, week, why
 from picker.render import format as fmt
 from picker.render.notes import sentence_of, sentences_of
 
@@ -174,6 +174,7 @@ def render_page(view: Report) -> str:
     return templates.get_template("page.html").render(
         vars(view),
         today_text=today,
+        week_text=week,
         odds_text=odds,
         calibration_text=calibration,
         lead=_lead(view),

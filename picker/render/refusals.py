@@ -71,6 +71,7 @@ REFUSALS: dict[str, str | Callable[..., str]] = {
     "neither_in_game": "Neither batter is in game {game_pk}.",
     # Why
     "too_many_to_compare": 'picker compares two batters at most. Quote a name: "Witt Jr".',
+    "not_forecast_yet": "{day} has not come yet, and picker has no forecasts for it.",
     "nobody_to_explain": "There is no pick or forecast for {day:day}. For another day, add --date.",
     # Restoring a backup
     "no_sound_backup": "There is no sound backup in {folder}. Nothing was changed.",
