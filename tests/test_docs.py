@@ -17,8 +17,8 @@ def read(name):
     return (ROOT / "docs" / name).read_text(encoding="utf-8")
 
 
-def block(name, language):
-    return re.search(rf"```{language}\n(.*?)```", read(name), re.DOTALL)[1]
+def block(name, language, number=0):
+    return re.findall(rf"```{language}\n(.*?)```", read(name), re.DOTALL)[number]
 
 
 def test_the_command_reference_is_current():
@@ -38,8 +38,14 @@ def test_each_link_leads_somewhere(page):
 
 def test_each_exported_name_exists_and_is_documented(capsys):
     assert all(getattr(picker, name) and f"`{name}" in read("python.md") for name in picker.__all__)
-    exec(block("python.md", "python"), {})
+    exec(block("python.md", "python", 1), {})
     assert "The chance of 20: 31.2%" in capsys.readouterr().out
+
+
+def test_the_python_example_records_a_pick(advised, monkeypatch, capsys):
+    monkeypatch.setenv("PICKER_STATE", str(advised.settings.state))
+    exec(block("python.md", "python"), {})
+    assert advised.day().confirmed and "no_hit" in capsys.readouterr().out
 
 
 def test_the_example_settings_load(tmp_path):
