@@ -51,12 +51,13 @@ class Player:
             query = "SELECT game_pk, batter_id FROM choices WHERE advice_id = ?"
             self.entered[day] = [tuple(row) for row in self.query(query, advice_id)]
         elif self.habit(day) == "overrides" and day not in self.entered:
-            query = (
-                "SELECT game_pk, batter_id FROM forecasts WHERE date = ? ORDER BY p DESC LIMIT 20"
-            )
+            query = """SELECT game_pk, batter_id, number FROM forecasts
+                       JOIN games USING (date, game_pk)
+                       WHERE date = ? ORDER BY p DESC LIMIT 20"""
             if others := self.query(query, str(day))[2:]:
-                ((game, batter),) = self.entered[day] = [tuple(self.coin.choice(others))]
-                return f"pick {batter} --game {game} --date {day}"
+                game, batter, number = self.coin.choice(others)
+                self.entered[day] = [(game, batter)]
+                return f"pick {batter} --game {number} --date {day}"
         return None
 
     def standing(self, before):
@@ -147,9 +148,8 @@ def report(player, advised):
     ]
     days, said = len(advised), sum(unsure for _, unsure in advised.values())
     print(f"{days} days. Advice for a wrong streak on {len(wrong)} ({len(wrong) / days:.1%}).")
-    print(
-        f"Wrong without saying it was unsure: {wrong.count(False)} ({wrong.count(False) / days:.1%})"
-    )
+    silent = wrong.count(False)
+    print(f"Wrong without saying it was unsure: {silent} ({silent / days:.1%})")
     print(f"Said it was unsure: {said} ({said / days:.1%})")
 
 

@@ -1,9 +1,9 @@
-"""Time every command as a whole process: on a new state, a usual one, and one ten times as large.
+"""Time every job as a whole process, turn about with release 1.0, on three sizes of state.
 
-python -m benchmarks.speed ../shared [--cwevent PATH]
+    python -m benchmarks.speed ../shared RELEASED_PICKER
 
-The usual state has played 2024 up to mid-September. The large one has that ledger for ten seasons,
-and every season of history. Needs Linux, for memory figures.
+RELEASED_PICKER is the `picker` command of commit e4f6263, installed apart. It plays 2024 up to
+mid-September, and this version upgrades a copy of that state. Needs Linux.
 """
 
 import argparse
@@ -11,49 +11,60 @@ import os
 import shutil
 import sqlite3
 import subprocess
+import sys
 import tempfile
 import time
-import zipfile
 from contextlib import closing
 from datetime import date, timedelta
 from pathlib import Path
 from statistics import median
 
-from benchmarks.standin import Replay, StandIn
+from benchmarks.standin import StandIn
 
 FIRST_DAY, LAST_DAY = date(2024, 3, 28), date(2024, 9, 15)
-REPEATS = 5
-IDLE_SECONDS = 60
-COMMANDS = [
-    "--help", "today", "why witt", "history", "history --csv", "calibration", "odds", "streak",
-    "status", "report", "pick witt", "pass", "grade yesterday witt hit", "streak set 5",
-    "pause --until 2024-09-20", "undo", "init --target 57", "service", "run",
+REPEATS = 3
+RACED = ["--help", "today", "why witt", "history", "report"]
+OTHERS = [
+    "calibration", "odds", "streak", "status", "week", "hours", "today --date tomorrow",
+    "pick witt", "pass", "streak set 5", "avoid rockies", "pause --until 2024-09-20", "undo", "run",
 ]  # fmt: skip
+API_CALLS = ["today()", "history()", "calibration()"]
 DATED_TABLES = ("games", "forecasts", "readings", "outcomes", "messages", "advice")
 
 
-def measure(replay, *arguments):
-    """Seconds, with the stand-in's time to answer; peak megabytes; and picker's own CPU time."""
-    began = time.perf_counter()
-    with replay.start(*arguments) as process:
-        process.stdout.read()
-        errors = process.stderr.read()
-        _, status, usage = os.wait4(process.pid, 0)
-    assert status == 0 or arguments == ("status",), (arguments, errors)
-    return time.perf_counter() - began, usage.ru_maxrss / 1024, usage.ru_utime + usage.ru_stime
+class Version:
+    def __init__(self, standin, command, folder):
+        self.standin, self.command, self.folder = standin, command, folder
+
+    def seconds(self, state, day, *arguments, command=None):
+        now = f"{day}T09:00-04:00"
+        self.standin.control(now=now)
+        ours = {"PICKER_STATE": str(self.folder / state), "PICKER_NOW": now}
+        variables = os.environ | self.standin.variables | ours
+        began = time.perf_counter()
+        done = subprocess.run(
+            [*(command or self.command), *map(str, arguments)], env=variables, capture_output=True
+        )
+        assert done.returncode == 0 or arguments == ("status",), (arguments, done.stderr)
+        return time.perf_counter() - began
+
+    def copy(self, source, state):
+        shutil.rmtree(self.folder / state, ignore_errors=True)
+        if source:
+            shutil.copytree(self.folder / source, self.folder / state)
+        return state
 
 
 def show(job, *figures):
     print(f"| {job} | {' | '.join(figures)} |", flush=True)
 
 
-def seconds(replay, *arguments, repeats=REPEATS):
-    return median(measure(replay, *arguments)[0] for _ in range(repeats))
-
-
-def command_times(replay):
-    replay.picker("pick", "witt", "--date", "yesterday")
-    return [seconds(replay, *command.split()) for command in COMMANDS]
+def race(versions, job, repeats=REPEATS):
+    """The median seconds of each version, and the share that this one takes."""
+    old, new = map(
+        median, zip(*([job(each) for each in versions] for _ in range(repeats)), strict=True)
+    )
+    return f"{new:.2f} s against {old:.2f} s: {new / old:.2f}"
 
 
 def multiply_ledger(path, times):
@@ -72,95 +83,81 @@ def multiply_ledger(path, times):
                 )
 
 
-def idle_daemon(replay):
-    replay.picker("run", "--scheduled")
-    with replay.start("daemon") as daemon:
-        time.sleep(5)
+def long_jobs(versions, seasons):
+    def from_nothing(state, *arguments):
+        return lambda each: each.seconds(each.copy(None, state), FIRST_DAY, *arguments)
 
-        def ticks():
-            return sum(map(int, Path(f"/proc/{daemon.pid}/stat").read_text().split()[13:17]))
-
-        before = ticks()
-        time.sleep(IDLE_SECONDS)
-        used = (ticks() - before) / os.sysconf("SC_CLK_TCK")
-        pages = int(Path(f"/proc/{daemon.pid}/statm").read_text().split()[1])
-        daemon.terminate()
-    show("Idle daemon", f"{pages * 4096 / 2**20:.0f} MB, {used:.2f} s of CPU in {IDLE_SECONDS} s")
-
-
-def import_race(replay, season, cwevent, scratch):
-    """Turn and turn about, and each import into an empty state."""
-    with zipfile.ZipFile(season) as archive:
-        archive.extractall(scratch / "events")
-    files = [file.name for file in (scratch / "events").glob("*.EV?")]
-    ours, theirs = [], []
-    for _ in range(REPEATS):
-        shutil.rmtree(replay.state, ignore_errors=True)
-        ours.append(measure(replay, "import", season)[0])
-        if cwevent:
-            began, command = time.perf_counter(), [cwevent, "-y", season.name[:4], *files]
-            subprocess.run(command, cwd=scratch / "events", check=True, capture_output=True)
-            theirs.append(time.perf_counter() - began)
-    show("`import` of one season", f"{median(ours):.2f} s")
-    if theirs:
-        ratio = f"{median(theirs) / median(ours):.1f} times as long"
-        show("The same season by `--cwevent`", f"{median(theirs):.1f} s, {ratio}")
-
-
-def history_jobs(replay, seasons):
     show(
-        "`import` of 17 seasons", "{:.1f} s, {:.0f} MB".format(*measure(replay, "import", seasons))
+        "Import one season", race(versions, from_nothing("lab", "import", seasons / "2023eve.zip"))
     )
-    for first, walked in ((2024, 2), (2017, 9), (2009, 17)):
-        taken, memory, _ = measure(replay, "backtest", f"{first}-2024", "--warm-up", 1, "--no-play")
-        show(
-            f"`backtest`, walking {walked} seasons",
-            f"{taken:.1f} s, {taken / walked:.2f} s each, {memory:.0f} MB",
+    show("Import 17 seasons", race(versions, from_nothing("lab", "import", seasons), 1))
+    backtest = ("lab", FIRST_DAY, "backtest", "2009-2024")
+    show("`backtest 2009-2024`", race(versions, lambda each: each.seconds(*backtest), 1))
+    show("`demo`", race(versions, from_nothing("demo", "demo"), 2))
+    show("First `run`, on opening day", race(versions, from_nothing("new", "run"), 2))
+
+
+def make_states(old, new, played):
+    """Each has had a run on the morning before the one that is timed."""
+    if played:
+        shutil.copytree(played, old.folder / "usual")
+    else:
+        for day in range(FIRST_DAY.toordinal(), LAST_DAY.toordinal()):
+            old.seconds("usual", date.fromordinal(day), "run")
+    multiply_ledger(old.folder / old.copy("usual", "tenfold") / "picks.db", 10)
+    days = {"new": FIRST_DAY + timedelta(days=2), "usual": LAST_DAY, "tenfold": LAST_DAY}
+    for state, day in days.items():
+        if state == "usual":
+            shutil.copytree(old.folder / state, new.folder / state)
+            # Read the season afresh, to time a usual day rather than one just after an upgrade.
+            (new.folder / state / "cache" / "live.db").unlink()
+        elif state == "tenfold":
+            shutil.copy(old.folder / state / "picks.db", new.folder / new.copy("usual", state))
+        old.seconds(state, day, "run")
+        new.seconds(state, day, "run")
+    return {state: day + timedelta(days=1) for state, day in days.items()}
+
+
+def daily_jobs(versions, days):
+    def morning(state, day):
+        return lambda each: each.seconds(each.copy(state, f"{state}-run"), day, "run")
+
+    def command(state, day, words):
+        return lambda each: each.seconds(f"{state}-run", day, *words)
+
+    def alone(*words, **options):
+        new = versions[1]
+        runs = (
+            [new.seconds(f"{s}-run", day, *words, **options) for _ in range(2)]
+            for s, day in days.items()
         )
+        return (f"{median(each):.2f} s" for each in runs)
 
-
-def play_mornings(replay):
-    days = [FIRST_DAY + timedelta(days=n) for n in range(1, (LAST_DAY - FIRST_DAY).days + 1)]
-    taken = {day: measure(replay.at(f"{day}T09:00"), "run") for day in days}
-    for month in (4, 9):
-        times, _, cpu = zip(*(taken[day] for day in days if day.month == month), strict=True)
-        name = f"{date(2024, month, 1):%B}"
-        show(f"Morning `run` in {name}", f"{median(times):.2f} s, of which CPU {median(cpu):.2f} s")
+    show("Job", *days)
+    show("Morning `run`", *(race(versions, morning(*each)) for each in days.items()))
+    for text in RACED:
+        show(f"`{text}`", *(race(versions, command(*each, text.split())) for each in days.items()))
+    for call in API_CALLS:
+        code = f"import picker; picker.Picker().{call}"
+        show(f"`Picker().{call}`", *alone("-c", code, command=[sys.executable]))
+    for text in OTHERS:
+        show(f"`{text}`", *alone(*text.split()))
 
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("shared", type=Path)
-    parser.add_argument("--cwevent", help="chadwickpy's or Chadwick's cwevent, to compare with")
+    parser.add_argument("released", type=Path)
+    parser.add_argument("--played", type=Path, help="a state that it has played to 14 September")
     options = parser.parse_args()
-    seasons = options.shared.resolve() / "data" / "retrosheet"
-    with StandIn(options.shared) as standin, tempfile.TemporaryDirectory() as folder:
-        scratch = Path(folder)
-        usual, large, lab, late = (Replay(standin, scratch / name) for name in "ABCD")
-        import_race(lab.at(f"{FIRST_DAY}T09:00"), seasons / "2023eve.zip", options.cwevent, scratch)
-        history_jobs(lab, seasons)
-        show("`demo`", f"{seconds(lab, 'demo', repeats=3):.1f} s")
-        first_run = measure(usual.at(f"{FIRST_DAY}T09:00"), "run")
-        show("First `run`, on opening day", "{:.1f} s, {:.0f} MB".format(*first_run))
-        first_run = measure(late.at("2024-08-15T09:00"), "run")
-        show("First `run`, in August", "{:.1f} s, {:.0f} MB".format(*first_run))
-        new = Replay(standin, shutil.copytree(usual.state, scratch / "E"))
-        play_mornings(usual)
-
-        shutil.copytree(usual.state, large.state)
-        multiply_ledger(large.state / "picks.db", 10)
-        large.at(f"{LAST_DAY}T09:00").picker("import", *sorted(seasons.glob("*.zip"))[:-1])
-        large.picker("run")
-        morning = f"{LAST_DAY + timedelta(days=1)}T09:00"
-        show("Morning `run` on the large state", f"{measure(large.at(morning), 'run')[0]:.2f} s")
-        usual.run(morning)
-        idle_daemon(usual)
-
-        new.run(f"{FIRST_DAY + timedelta(days=3)}T09:00")
-        columns = [command_times(each.at(each.now)) for each in (new, usual, large)]
-        print()
-        for command, times in zip(COMMANDS, zip(*columns, strict=True), strict=True):
-            show(f"`{command}`", *(f"{each:.2f}" for each in times))
+    ours = Path(sys.executable).with_name("picker")
+    with StandIn(options.shared) as standin, tempfile.TemporaryDirectory() as scratch:
+        versions = [
+            Version(standin, [command], Path(scratch, name))
+            for name, command in (("old", options.released), ("new", ours))
+        ]
+        long_jobs(versions, options.shared.resolve() / "data" / "retrosheet")
+        daily_jobs(versions, make_states(*versions, options.played))
 
 
 if __name__ == "__main__":
