@@ -57,7 +57,7 @@ class Season:
         ]
 
     def mornings(self) -> Iterator[tuple[int, RealDay, np.ndarray]]:
-        """Each day's number, the day, and the past forecasts, which are renewed weekly for speed."""
+        """Each day's number, the day, and the past forecasts, renewed weekly for speed."""
         for n, day in enumerate(self.days):
             yield n, day, self.walked.before(self.days[n - n % 7].date)
 
