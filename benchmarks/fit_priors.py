@@ -109,11 +109,16 @@ def most_likely(
     return factor @ factor.T
 
 
+def stages(by_year: dict[int, Season]) -> list[tuple[range, int]]:
+    """The seasons and number of skills to fit: outcomes, then any tracking that is rated."""
+    rated = len(by_year[FIRST_SEASON].noise)
+    return [(OUTCOME_SEASONS, len(SKILLS))] + [(TRACKED_SEASONS, rated)] * (rated > len(SKILLS))
+
+
 def fit_player(by_year: dict[int, Season], least: float) -> Floats:
     """The whole covariance. Noise is correlated too: a strikeout usually includes a whiff."""
     covariance = np.zeros((0, 0))
-    whole = len(by_year[FIRST_SEASON].noise)
-    for years, size in ((OUTCOME_SEASONS, len(SKILLS)), (TRACKED_SEASONS, whole)):
+    for years, size in stages(by_year):
         skills, precision, noise = estimates([by_year[year] for year in years], size, least)
         start, free, known = np.diag(skills.std(axis=0) / 2), np.tri(size) > 0, len(covariance)
         start[:known, :known] = np.linalg.cholesky(covariance + 1e-6 * np.eye(known))
@@ -124,10 +129,13 @@ def fit_player(by_year: dict[int, Season], least: float) -> Floats:
 
 def fit_spreads(by_year: dict[int, Season]) -> Floats:
     """Each skill on its own."""
-    size = len(SKILLS)
-    skills, precision, _ = estimates([by_year[year] for year in OUTCOME_SEASONS], size, 0)
-    start = np.diag(np.median(np.abs(skills), axis=0))
-    return np.sqrt(np.diag(most_likely(skills, precision, np.eye(size), np.eye(size) > 0, start)))
+    spreads: list[float] = []
+    for years, size in stages(by_year):
+        skills, precision, _ = estimates([by_year[year] for year in years], size, 0)
+        start, alone = np.diag(np.median(np.abs(skills), axis=0)), np.eye(size)
+        variances = np.diag(most_likely(skills, precision, alone, alone > 0, start))
+        spreads.extend(np.sqrt(variances[len(spreads) :]))
+    return np.array(spreads)
 
 
 def cells(values: Floats) -> str:

@@ -1,9 +1,9 @@
 """Every figure in docs/model.md.
 
-    python benchmarks/model.py STATE REFEREE [--only headline components warm-up speed]
+    python benchmarks/model.py STATE REFEREE [--only headline tracking components warm-up speed]
 
-STATE is a state folder holding 2008 to 2024, and REFEREE the folder of the outside referee.
-Only `headline` scores seasons after 2019.
+STATE is a state folder holding 2008 to 2024, prepared by benchmarks/tracking.py. REFEREE is the
+folder of the outside referee.
 """
 
 import argparse
@@ -12,20 +12,29 @@ import subprocess
 import sys
 import tempfile
 import time
-from collections.abc import Iterable
+from collections.abc import Container, Iterable
+from copy import deepcopy
+from functools import cache, lru_cache
 from pathlib import Path
+from unittest.mock import patch
 
 import numpy as np
 import pandas as pd
+from scipy.optimize import brentq
+from scipy.special import expit, logit
 
-from picker.baseball import find_batters
+from picker.baseball import SLATE_ROW, TRACKING, Day, Hand, find_batters, joined
 from picker.contest.grading import score_day
+from picker.forecast.calibrator import Calibrator
 from picker.forecast.forecaster import WARM_UP_SEASONS, Calibrated, Forecaster
-from picker.forecast.ratings import Ratings
+from picker.forecast.ratings import Ratings, covariates
+from picker.forecast.sides import is_batting_pitcher
 from picker.sources.retrosheet.ids import decode
 from picker.store.cache.history import History
 
 TUNING, HELD_OUT = range(2015, 2020), range(2021, 2025)
+TRACKED, REPORTED = range(2022, 2025), 2024  # the other two were used to choose
+COORS_FIELD = 19
 PEER = "lightgbm_pa"
 KEY = ["game_id", "batter_id"]
 TOPS = (1, 2, 5, 10)
@@ -55,20 +64,28 @@ def interval(values: pd.Series, days: pd.Series, style: str = "+.2f") -> str:
     return f"{values.mean():{style}} ± {1.96 * spread:{style.lstrip('+')}}"
 
 
+@lru_cache(maxsize=20)
+def season(history: History, year: int, measured: bool, ages: bool, /) -> list[Day]:
+    """Without `measured` it is the season as Retrosheet has it."""
+    play = history.season(year)
+    for name in () if measured else TRACKING:
+        play.appearances[name] = np.nan
+    play.appearances["batter_born"] *= ages
+    return list(play.days())
+
+
 def frame(forecast: Calibrated, **columns: object) -> pd.DataFrame:
     batters = forecast.slate.batters
     ids = {name: batters[name] for name in ("day", "game", "batter", "start_chance")}
     return pd.DataFrame(ids | {"p": forecast.p, "pass_chance": forecast.pass_chance} | columns)
 
 
-def walk(
-    history: History, first: int, scored: range, **constants: float
-) -> tuple[pd.DataFrame, pd.DataFrame]:
-    """The forecasts with lineups and those of the morning, learning from the season `first` on."""
-    forecaster, posted, mornings = Forecaster(Ratings(**constants)), [], []
-    for year in range(first, scored.stop):
-        for day in history.season(year).days():
-            if year in scored:
+def walk(history: History, first: int, scored: int) -> tuple[pd.DataFrame, pd.DataFrame]:
+    """A season's forecasts with lineups and in the morning, learning from the season `first` on."""
+    forecaster, posted, mornings = Forecaster(Ratings()), [], []
+    for year in range(first, scored + 1):
+        for day in season(history, year, False, True):
+            if year == scored:
                 morning = forecaster.forecast(forecaster.morning_slate(day))
                 projected = morning.slate.batters
                 started = find_batters(day.lineups, projected) >= 0
@@ -78,11 +95,40 @@ def walk(
     return pd.concat(posted, ignore_index=True), pd.concat(mornings, ignore_index=True)
 
 
-def beside_peers(forecasts: pd.DataFrame, referee: Path) -> pd.DataFrame:
-    """The referee's rows that have a forecast."""
-    named = pd.DataFrame({"game_id": forecasts["game"].map(decode), "p": forecasts["p"]})
-    named["batter_id"] = forecasts["batter"].map(decode).str.lower()
-    return pd.read_csv(referee / "rows.csv.gz").merge(named, on=KEY)
+class WithLineups:
+    """The forecaster's calibrated chances once lineups are posted, without its slower mornings."""
+
+    def __init__(self, **constants: float) -> None:
+        self._model, self._calibrator = Ratings(**constants), Calibrator()
+
+    def walk(
+        self, history: History, years: range, measured: Container[int] = (), ages: bool = True
+    ) -> pd.DataFrame:
+        slates, chances = [], []
+        for day in (d for y in years for d in season(history, y, y in measured, ages)):
+            if len(day.lineups):
+                raw = self._model.forecast(day.slate)
+                slates.append(day.slate.batters)
+                chances.append(self._calibrator.apply(raw.p))
+                pickable = ~is_batting_pitcher(day.lineups)
+                self._calibrator.learn(raw.p[pickable], score_day(day)[pickable])
+            self._model.learn(day)
+        rows = pd.DataFrame(joined(slates, SLATE_ROW))
+        return rows.assign(p=np.concatenate(chances))
+
+
+def beside(
+    forecasts: pd.DataFrame, history: History, file: Path, years: Container[int]
+) -> pd.DataFrame:
+    """The rows of one of the referee's files that have a forecast, in those years."""
+    batters = history.links().retrosheet_players(forecasts["batter"].to_numpy())
+    games = {game: decode(game) for game in forecasts["game"].unique().tolist()}
+    named = forecasts.assign(game_id=forecasts["game"].map(games), batter_id=batters)
+    rows = read_csv(file).merge(named.drop(columns="hit", errors="ignore"), on=KEY)
+    return rows[rows["date"].str[:4].astype(int).isin(years)].reset_index(drop=True)
+
+
+read_csv = cache(pd.read_csv)
 
 
 def losses(p: pd.Series, hit: pd.Series) -> pd.Series:
@@ -141,13 +187,12 @@ def waiting(posted: pd.DataFrame, morning: pd.DataFrame) -> None:
 
 
 def headline(history: History, referee: Path) -> None:
-    """Each season as a user gets it who installs before opening day."""
+    """Each season after the eight before it, from Retrosheet alone, as `picker backtest` has it."""
     first = history.years()[0]
-    walks = {
-        year: walk(history, max(first, year - WARM_UP_SEASONS), range(year, year + 1))
-        for year in (*TUNING, *HELD_OUT)
-    }
-    rows = beside_peers(pd.concat([posted for posted, _ in walks.values()]), referee)
+    years = (*TUNING, *HELD_OUT)
+    walks = {year: walk(history, max(first, year - WARM_UP_SEASONS), year) for year in years}
+    forecasts = pd.concat([posted for posted, _ in walks.values()])
+    rows = beside(forecasts, history, referee / "rows.csv.gz", years)
     refereed("2021-2024", rows[rows["date"] >= str(HELD_OUT.start)], referee)
     refereed("All nine seasons", rows, referee)
     seasons = {year: verdict(each, referee) for year, each in rows.groupby(rows["date"].str[:4])}
@@ -167,9 +212,108 @@ def cost(full: pd.DataFrame, reduced: pd.DataFrame) -> list[str]:
     return [interval(lost, full["date"]), interval(lost[top], full["date"])]
 
 
+def tracking(history: History, referee: Path) -> None:
+    """What measurements, age and the term for Coors Field add, and where errors remain."""
+    warm_up, file = range(history.years()[0], TRACKED.start), referee / "rows.csv.gz"
+    everything, nine = range(warm_up.start, TRACKED.stop), (*TUNING, *HELD_OUT)
+    warmed = WithLineups()
+    early = warmed.walk(history, warm_up)
+
+    def rows(measured: Container[int]) -> pd.DataFrame:
+        late = deepcopy(warmed).walk(history, TRACKED, measured)
+        return beside(pd.concat([early, late]), history, file, nine)
+
+    def year(frame: pd.DataFrame, *years: int) -> pd.DataFrame:
+        return frame[frame["date"].str[:4].astype(int).isin(years)]
+
+    none, full, new = rows(()), rows(TRACKED), rows([REPORTED])
+    ageless = beside(WithLineups().walk(history, everything, ages=False), history, file, nine)
+    with patch.object(covariates, "EXTREME_PARK", np.inf):
+        flat = beside(WithLineups().walk(history, everything), history, file, nine)
+    gains = {
+        "Tracking, new player, 2024": (new, none, [REPORTED]),
+        "Tracking, third-year player, 2024": (full, none, [REPORTED]),
+        "Tracking, 2022 and 2023": (full, none, [2022, 2023]),
+        "Age, 2024": (none, ageless, [REPORTED]),
+        "Age, nine seasons": (none, ageless, nine),
+        "Tracking and age, third-year player, 2024": (full, ageless, [REPORTED]),
+        "Home batters at Coors, 2024": (none, flat, [REPORTED]),
+        "Home batters at Coors, nine seasons": (none, flat, nine),
+    }
+    costs = ([name, *cost(year(a, *ys), year(b, *ys))] for name, (a, b, ys) in gains.items())
+    table(["Input", "Adds to skill", "Among each day's top 30"], costs)
+    gaps = {"Without": none, "New player": new, "Third-year player": full}
+    table(
+        ["Gap in 2024", "All", "Top ten", "To 30 April"],
+        (level(n, year(f, REPORTED)) for n, f in gaps.items()),
+    )
+    top_of_slate(full, flat)
+    market(none, full, referee)
+
+
+def gap(rows: pd.DataFrame, column: str = "p") -> str:
+    return interval(100 * (rows[column] - rows["hit"]), rows["date"], "+.1f")
+
+
+def level(name: str, rows: pd.DataFrame) -> list[str]:
+    april = rows[rows["date"].str[5:7] < "05"]
+    return [name, gap(rows), gap(rows[ranks(rows, "p") <= 10]), gap(april)]
+
+
+def top_of_slate(rows: pd.DataFrame, flat: pd.DataFrame) -> None:
+    """`flat` is the same without the term for Coors Field."""
+    top, plain = (each[ranks(each, "p") <= 10] for each in (rows, flat))
+    coors, month = top["park"] == COORS_FIELD, top["date"].str[5:7].astype(int)
+    groups = {
+        "All": top,
+        "Coors Field, home": top[coors & top["home"]],
+        "The same without its term": plain[(plain["park"] == COORS_FIELD) & plain["home"]],
+        "Coors Field, visitors": top[coors & ~top["home"]],
+        "Other parks": top[~coors],
+        "To the end of May": top[month <= 5],
+        "June and July": top[month.between(6, 7)],
+        "From August": top[month >= 8],
+        "Leading off": top[top["slot"] == 1],
+        "Second": top[top["slot"] == 2],
+        "Lower": top[top["slot"] > 2],
+        "Bats left": top[top["bats"] == Hand.LEFT],
+        "Bats right": top[top["bats"] == Hand.RIGHT],
+        "Switch hitter": top[top["bats"] == Hand.SWITCH],
+        "Against his own hand": top[top["bats"] == top["throws"]],
+    }
+    cells = ([name, f"{len(each):,}", gap(each)] for name, each in groups.items())
+    table(["Each day's top ten", "Forecasts", "Gap"], cells)
+
+
+def market(none: pd.DataFrame, full: pd.DataFrame, referee: Path) -> None:
+    """Each set of forecasts is first shifted, in log-odds, to the sample's hit rate."""
+    prices = read_csv(referee / "market-2023.csv.gz")[[*KEY, "market"]]
+    rows = prices.merge(full.assign(unmeasured=none["p"]), on=KEY)
+    hit, shifted = rows["hit"], {}
+    for name in ("market", "p", "unmeasured"):
+        log_odds = logit(rows[name])
+        shift = brentq(lambda by, x=log_odds: expit(x + by).mean() - hit.mean(), -2, 2)
+        shifted[name] = expit(log_odds + shift)
+    constant = losses(0 * hit + hit.mean(), hit)
+    cells = (
+        [
+            label,
+            f"{(constant - losses(shifted[name], hit)).mean():.1f}",
+            interval(
+                losses(shifted["market"], hit) - losses(shifted[name], hit), rows["date"], "+.1f"
+            ),
+            f"{shifted[name].corr(shifted['market']):.3f}",
+        ]
+        for name, label in (("market", "Market"), ("unmeasured", "Without"), ("p", "With tracking"))
+    )
+    table([f"{len(rows):,} starters", "Skill", "Against the market", "Correlation"], cells)
+
+
 def components(history: History, referee: Path) -> None:
     def rows(**constants: float) -> pd.DataFrame:
-        return beside_peers(walk(history, history.years()[0], TUNING, **constants)[0], referee)
+        years = range(TUNING.start - 4, TUNING.stop)
+        forecasts = WithLineups(**constants).walk(history, years)
+        return beside(forecasts, history, referee / "rows.csv.gz", TUNING)
 
     full = rows()
     costs = ([name, *cost(full, rows(**constants))] for name, constants in WITHOUT.items())
@@ -178,8 +322,8 @@ def components(history: History, referee: Path) -> None:
 
 def warm_up(history: History, referee: Path) -> None:
     def rows(seasons: int) -> pd.DataFrame:
-        walks = [walk(history, year - seasons, range(year, year + 1))[0] for year in (2018, 2019)]
-        return beside_peers(pd.concat(walks), referee)
+        forecasts = WithLineups().walk(history, range(2019 - seasons, 2020))
+        return beside(forecasts, history, referee / "rows.csv.gz", [2019])
 
     full = rows(10)
     costs = ([seasons, cost(full, rows(seasons))[0]] for seasons in (1, 2, 4, 6, 8))
@@ -187,34 +331,40 @@ def warm_up(history: History, referee: Path) -> None:
 
 
 def speed(history: History, referee: Path) -> None:
-    forecaster, seconds = Forecaster(Ratings()), {}
-    for year in history.years():
-        days = list(history.season(year).days())
-        began = time.process_time()
-        for day in days:
-            forecaster.forecast(day.slate)
-            forecaster.learn(day)
-        seconds[year] = time.process_time() - began
-    began = time.process_time()
-    size = sum(array.nbytes for array in forecaster.state().values())
+    """The two take turns day by day, so that a busy machine slows both alike."""
+    forecasters = {measured: Forecaster(Ratings()) for measured in (False, True)}
+    seconds = dict.fromkeys(forecasters, 0.0)
+    for year in TRACKED[-2:]:
+        for both in zip(*(season(history, year, each, True) for each in forecasters), strict=True):
+            for (measured, forecaster), day in zip(forecasters.items(), both, strict=True):
+                fresh, began = Day(*day.tables, day.date), time.process_time()
+                forecaster.learn(fresh)
+                seconds[measured] += (time.process_time() - began) / 2
+    size = sum(array.nbytes for array in forecasters[True].state().values())
     figures = {
-        "Median season": f"{np.median(list(seconds.values())):.2f} s",
-        "Slowest season": f"{max(seconds.values()):.2f} s",
-        f"All {len(seconds)} seasons": f"{sum(seconds.values()):.1f} s",
-        "A checkpoint": f"{1000 * (time.process_time() - began):.0f} ms, {size / 1e6:.1f} MB",
+        "A season without measurements": f"{seconds[False]:.2f} s",
+        "A season with them": f"{seconds[True]:.2f} s",
+        "A checkpoint": f"{size / 1e6:.1f} MB",
     }
     table(["Work", "CPU"], figures.items())
 
 
 def main() -> None:
-    parts = {"headline": headline, "components": components, "warm-up": warm_up, "speed": speed}
+    parts = {
+        "headline": headline,
+        "tracking": tracking,
+        "components": components,
+        "warm-up": warm_up,
+        "speed": speed,
+    }
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("state", type=Path)
     parser.add_argument("referee", type=Path)
     parser.add_argument("--only", nargs="+", choices=parts, default=list(parts))
     arguments = parser.parse_args()
+    history = History(arguments.state / "cache")
     for name in arguments.only:
-        parts[name](History(arguments.state / "cache"), arguments.referee)
+        parts[name](history, arguments.referee)
 
 
 if __name__ == "__main__":

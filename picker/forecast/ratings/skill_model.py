@@ -154,7 +154,8 @@ class SkillModel:
         gradient, hessian = successes - expected, expected * (1 - chance)
         if measured:
             errors = tracking.observations(played.rows, played.game) - predicted[:, len(SKILLS) :]
-            errors, known = _less_game_mean(errors, played.game)
+            known = ~np.isnan(errors)
+            errors[~known] = 0
             gradient, hessian = np.hstack([gradient, errors]), np.hstack([hessian, known])
 
         # The shared terms are updated first. Otherwise every rating would absorb the same error.
@@ -216,20 +217,6 @@ class SkillModel:
             "home edge": _Term(Groups(who.team[leadoff]), sides.rows["home"][leadoff, None] - 0.5),
             "park wind": _Term(park, covariates.wind(sides.rows)[leadoff, None]),
         }
-
-
-def _less_game_mean(errors: Floats, game: Rows) -> tuple[Floats, Floats]:
-    """The errors with 0 for NaN, and which were known.
-
-    Exit speed is taken against the game's mean, so that neither the weather nor a park's badly
-    calibrated cameras are credited to the players.
-    """
-    known = ~np.isnan(errors)
-    errors = np.where(known, errors, 0)
-    column = tracking.MEASURES.index("exit speed")
-    mean = np.bincount(game, errors[:, column]) / np.maximum(np.bincount(game, known[:, column]), 1)
-    errors[:, column] -= mean[game] * known[:, column]
-    return errors, known
 
 
 def _total(rated: dict[str, Floats], terms: dict[str, _Term], total: Floats) -> Floats:

@@ -67,10 +67,10 @@ class History:
         return self.is_whole(year) and bool(len(self._archived(year).names))
 
     def copy_from(self, other: History, years: Iterable[int]) -> None:
-        """Take some of another history's seasons, and its links."""
+        """Take some of another history's seasons, its links and its birth dates."""
         self._seasons.mkdir(parents=True, exist_ok=True)
         pairs = [(other._file(year), self._file(year)) for year in years]
-        for source, copy in [*pairs, (other._links, self._links)]:
+        for source, copy in [*pairs, (other._links, self._links), (other._births, self._births)]:
             if source.exists():
                 with replacing(copy) as draft:
                     source.copy(draft)
