@@ -105,14 +105,16 @@ def test_one_absurd_ball_costs_only_that_ball():
     assert spoil(999) == pytest.approx(spoil(np.nan), abs=1e-9)
 
 
-def test_a_park_whose_cameras_read_high_barely_lifts_its_batters():
+def test_when_visitors_hit_harder_too_the_park_takes_some_of_the_credit():
     park, team = batters()[batters()["home"]][["park", "team"]][0]
 
-    def high(rows):
-        rows["exit_speed"] += 4 * (rows["park"] == park)
+    def gain(visitors_too):
+        def harder(rows):
+            rows["exit_speed"] += 4 * ((rows["park"] == park) & (rows["home"] | visitors_too))
 
-    gain = forecast_after(high).p - usual().p
-    assert abs(gain[batters()["team"] == team].mean()) < 0.004
+        return (forecast_after(harder).p - usual().p)[batters()["team"] == team].mean()
+
+    assert 0 < gain(visitors_too=True) < 0.85 * gain(visitors_too=False)
 
 
 def test_the_level_of_forecasts_holds_when_measurements_begin():

@@ -41,7 +41,10 @@ class _Steps:
 
 
 class Ratings:
-    """Each `_spread` scales how far that kind of rating may move: 0 switches it off."""
+    """Each `_spread` scales that kind of rating's prior standard deviation: 0 switches it off.
+
+    Each `_memory` is a time constant, in days.
+    """
 
     TUNABLE: ClassVar[dict[str, tuple[float, float]]] = {
         "batter_spread": (0.5, 1.5),
@@ -80,7 +83,7 @@ class Ratings:
 
         platoon = (platoon_spread, PLATOON_CORRELATION * correlation, 5500.0)
         terms = {  # scales for its spreads and its correlations, and its time constant in days
-            "league": (1.0, 0.0, 25_000.0),  # it wanders, with next to no pull back
+            "league": (1.0, 0.0, 25_000.0),  # almost a random walk
             "batter": (batter_spread, correlation, batter_memory),
             "batter form": (form_spread, correlation, 45.0),
             "batter platoon": platoon,
