@@ -12,7 +12,7 @@ lazy from picker.sources.simulated import SimulatedLeague
 lazy from picker.store.cache.history import History
 lazy from picker.strategy.solver import Outlook
 
-__version__ = "1.0.0"
+__version__ = "2.0.0"
 __all__ = [
     "Day",
     "Elo",

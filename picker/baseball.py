@@ -227,6 +227,12 @@ def total_line(outcomes: Table) -> BattingLine:
     return BattingLine(*(outcomes @ _CREDITS).tolist())
 
 
+def where(condition: Table, if_true: Any, if_false: Any) -> Table:
+    """`np.where`, whose overloads cost mypy minutes when the result is assigned to a column."""
+    chosen: Table = np.where(condition, if_true, if_false)
+    return chosen
+
+
 def joined(tables: Iterable[Table], dtype: np.dtype[Any]) -> Table:
     """End to end. `np.concatenate` compares every column of every table, and is far slower."""
     rows = bytearray().join(np.asarray(table, dtype).tobytes() for table in tables)
@@ -240,7 +246,7 @@ def find(keys: Table, wanted: Table) -> NDArray[np.intp]:
     order = keys.argsort(kind="stable")
     ascending = keys[order]
     places = ascending[:-1].searchsorted(wanted)
-    return np.where(ascending[places] == wanted, order[places], -1)
+    return where(ascending[places] == wanted, order[places], -1)
 
 
 _SCRAMBLER = np.int64(0x5851F42D4C957F2D)
@@ -277,9 +283,9 @@ class Slate:
             for name, _ in fields:
                 batters[name] = source[name]
         home = batters["home"] = lineups["team"] == game["home"]
-        batters["opponent"] = np.where(home, game["away"], game["home"])
-        batters["pitcher"] = np.where(home, game["away_pitcher"], game["home_pitcher"])
-        batters["throws"] = np.where(home, game["away_throws"], game["home_throws"])
+        batters["opponent"] = where(home, game["away"], game["home"])
+        batters["pitcher"] = where(home, game["away_pitcher"], game["home_pitcher"])
+        batters["throws"] = where(home, game["away_throws"], game["home_throws"])
         return cls(day, batters)
 
 

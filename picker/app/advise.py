@@ -7,7 +7,7 @@ from functools import cached_property
 from picker.app.availability import Availability
 from picker.app.day import TIME_TO_ENTER, DayState, Key
 from picker.app.doubts import WORTH_KEEPING, Doubt, doubt_before
-from picker.contest.clock import DAY, eastern
+from picker.contest.clock import DAY, LOCK_LEAD, eastern, eastern_minutes
 from picker.contest.grading import Result
 from picker.contest.streak import Standing
 from picker.hours import Window
@@ -64,7 +64,9 @@ class DayStrategy:
         day = self.day
         days = game_days(day.db, day.date, date(day.date.year, 12, 31))
         return self.availability.as_he_can_play(
-            GameDay(each, games) for each, games in days.items() if each not in day.paused_days
+            GameDay(each, games, last_start=eastern_minutes(each, last_lock + LOCK_LEAD))
+            for each, (games, last_lock) in days.items()
+            if each not in day.paused_days
         )
 
     @property

@@ -21,10 +21,11 @@ from picker.store.ledger.messages import as_last_told
 from picker.store.ledger.projections import guessed_starters, projections_on
 from picker.store.ledger.rosters import is_off_roster
 from picker.store.ledger.season import DayChoices, choices_on, read_season
+from picker.strategy.looks import ENTRY_TIME
 
 type Key = tuple[int, int]  # a game and a batter
 
-TIME_TO_ENTER = datetime.timedelta(minutes=10)  # nothing is advised nearer a lock than this
+TIME_TO_ENTER = datetime.timedelta(minutes=ENTRY_TIME)  # nothing is advised nearer a lock
 NOTABLE_DELAY = datetime.timedelta(minutes=30)  # any earlier start is notable
 _HANDS = {Hand.LEFT: "L", Hand.RIGHT: "R"}
 

@@ -4,7 +4,7 @@ from enum import StrEnum
 
 import numpy as np
 
-from picker.baseball import LINE, BattingLine, Day, Floats, Table, batting_lines, find
+from picker.baseball import LINE, BattingLine, Day, Floats, Table, batting_lines, find, where
 
 
 class Result(StrEnum):
@@ -17,7 +17,7 @@ class Result(StrEnum):
 def score(lines: Table, suspended: Table | bool) -> Floats:
     """1 for a Hit, 0 for a No Hit and NaN for a Pass, from play on the pick's own day."""
     missed = (lines["at_bats"] + lines["sac_flies"] > 0) & ~np.asarray(suspended)
-    scores: Floats = np.where(lines["hits"] > 0, 1.0, np.where(missed, 0.0, np.nan))
+    scores: Floats = where(lines["hits"] > 0, 1.0, where(missed, 0.0, np.nan))
     return scores
 
 

@@ -13,8 +13,10 @@ _NEAR_CERTAIN = 1 - 1e-4
 
 
 def logit(chance: Floats | float) -> Floats:
-    chance = np.minimum(np.maximum(chance, 1 - _NEAR_CERTAIN), _NEAR_CERTAIN)
-    return np.asarray(np.log(chance / (1 - chance)))
+    held: Floats = np.maximum(np.asarray(chance), 1 - _NEAR_CERTAIN)
+    held = np.minimum(held, _NEAR_CERTAIN)
+    odds = held / (1 - held)
+    return np.asarray(np.log(odds))
 
 
 def expit(log_odds: Floats) -> Floats:

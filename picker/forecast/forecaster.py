@@ -6,7 +6,7 @@ from datetime import date
 
 import numpy as np
 
-from picker.baseball import Day, Floats, Slate, Table, find, find_batters, joined
+from picker.baseball import Day, Floats, Slate, Table, find, find_batters, joined, where
 from picker.contest.grading import score_day
 from picker.errors import PickerError
 from picker.forecast.arrays import Rows, restore_all, state_of
@@ -79,7 +79,7 @@ class Forecaster:
         raw_p, raw_passes = np.asarray(raw.p, float), raw.pass_chance
         if raw_passes is None:
             raw_passes = np.full(len(batters), STARTER_PASS_CHANCE)
-        p = np.where(batters["confirmed"], self._posted.apply(raw_p), self._morning.apply(raw_p))
+        p = where(batters["confirmed"], self._posted.apply(raw_p), self._morning.apply(raw_p))
         p, passes = self._bench.allow_for(p, raw_passes, batters["start_chance"].astype(float))
         trips = TRIPS_BY_SLOT[batters["slot"] - 1] if raw.trips is None else raw.trips
         self._latest = Calibrated(slate, p, raw_p, passes, trips, raw.contributions, raw_passes)
@@ -121,8 +121,8 @@ class Forecaster:
         """The top of past slates, under the calibration now in force."""
         raw, bench = self._raw_record(), self._bench
         record = raw[list(RECORD.names or ())].astype(RECORD)
-        record["p"] = np.where(raw["started"], self._posted.apply(raw["p"]), bench.p)
-        record["pass_chance"] = np.where(raw["started"], raw["pass_chance"], bench.pass_chance)
+        record["p"] = where(raw["started"], self._posted.apply(raw["p"]), bench.p)
+        record["pass_chance"] = where(raw["started"], raw["pass_chance"], bench.pass_chance)
         record["morning_p"], record["morning_pass_chance"] = bench.allow_for(
             self._morning.apply(raw["morning_p"]), raw["morning_pass_chance"], raw["start_chance"]
         )

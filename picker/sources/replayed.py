@@ -7,7 +7,7 @@ from functools import lru_cache, partial
 
 import numpy as np
 
-from picker.baseball import EASTERN, GameTables, Hand, Player, Table, Team
+from picker.baseball import EASTERN, GameTables, Hand, Player, Table, Team, where
 from picker.errors import PickerError
 from picker.sources.identity import park_names
 from picker.sources.league import BoxScore, League, Register, Schedule, SourceError
@@ -36,7 +36,7 @@ class ReplayedLeague(League):
         self._opening_day = date.fromordinal(int(games["day"].min()))
         lineups, plays = (self._in_game_order(table) for table in season.tables[1:])
         ends = np.flatnonzero(np.diff(plays["game"], append=0))
-        resumes_on = np.where(plays["resumed"][ends], plays["day"][ends], 0)
+        resumes_on = where(plays["resumed"][ends], plays["day"][ends], 0)
         shares = np.diff(ends, prepend=-1) / _USUAL_PLATE_APPEARANCES
         self._timeline = Timeline(
             GameTables(games, lineups, plays),

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from picker.baseball import Floats, Table
+from picker.baseball import Floats, Table, where
 from picker.strategy.looks import (
     ALWAYS,
     ENTRY_TIME,
@@ -195,7 +195,7 @@ def draw_quantiles(days: Table, weights: Floats, outcomes: Floats) -> Floats:
 def kernel_weights(days: Table, games: Table, past: DailyBest) -> Floats:
     """How much each past day counts toward each day to come; every row sums to 1."""
     season = np.subtract.outer(days % YEAR / SEASON_WIDTH, past.day % YEAR / SEASON_WIDTH)
-    weekday = np.where(np.arange(7)[:, None] == past.day % 7, 1, OTHER_WEEKDAY)[days % 7]
+    weekday = where(np.arange(7)[:, None] == past.day % 7, 1, OTHER_WEEKDAY)[days % 7]
     return _normalised(_slate_kernel(games, past.games) * weekday / (1 + season**2))
 
 

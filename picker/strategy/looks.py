@@ -8,7 +8,7 @@ from typing import Self
 
 import numpy as np
 
-from picker.baseball import Floats, Table
+from picker.baseball import Floats, Table, where
 from picker.contest.clock import LOCK_LEAD
 
 MINUTE = timedelta(minutes=1)
@@ -28,7 +28,7 @@ def last_look(windows: Windows, locks: Table | float) -> Floats:
     deadline = np.asarray(locks, float) - ENTRY_TIME
     look = np.full(deadline.shape, -inf)
     for first, last in windows:
-        look = np.where(first <= deadline, np.maximum(look, np.minimum(last, deadline)), look)
+        look = where(first <= deadline, np.maximum(look, np.minimum(last, deadline)), look)
     return look
 
 

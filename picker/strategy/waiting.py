@@ -8,7 +8,7 @@ from typing import Self
 
 import numpy as np
 
-from picker.baseball import Floats, Table
+from picker.baseball import Floats, Table, where
 from picker.strategy.candidates import Candidate, leaders, probs_of, table_of
 from picker.strategy.looks import LOCK_TO_START, USUAL_LINEUP, Looks, last_look, posting_time
 from picker.strategy.outcomes import (
@@ -62,16 +62,16 @@ def play_out(
 
         awaited = (scenarios.last_looks > minute) & (scenarios.posted_at > minute)
         waits = awaited.any(axis=1)
-        next_news = np.where(waits, awaited.argmax(axis=1), batters)
+        next_news = where(waits, awaited.argmax(axis=1), batters)
         later = turns >= next_news[:, None]
-        continuation = np.where(later, expected, floor).max(axis=1, initial=floor)
+        continuation = where(later, expected, floor).max(axis=1, initial=floor)
         if waits.any():
             gains = values.expected(endings[next_news, rows]) - continuation
             continuation[waits] += gains[waits].mean()
 
-        best = np.where(later, -np.inf, expected).argmax(axis=1)
+        best = where(later, -np.inf, expected).argmax(axis=1)
         commits = (turns[best] == turn) & (expected[rows, best] >= continuation)
-        endings[turn] = np.where(commits[:, None], outcomes[rows, best], endings[turn + 1])
+        endings[turn] = where(commits[:, None], outcomes[rows, best], endings[turn + 1])
     first: Floats = endings[0]
     return first
 
@@ -139,7 +139,7 @@ class LineupNews:
         return Scenarios(
             np.tile(table, (SCENARIOS, 1)),
             np.tile(last_look(looks.windows, locks), (SCENARIOS, 1)),
-            np.where(known, -np.inf, posted_at),
+            where(known, -np.inf, posted_at),
             projected,
             projected.where(known, posted),
         )

@@ -15,6 +15,7 @@ from picker.baseball import (
     Player,
     Table,
     Weather,
+    where,
 )
 from picker.sources.league import BoxScore, SourceError
 from picker.sources.lines import lines_by_batter
@@ -188,5 +189,5 @@ def _lineups(
 def _place(appearances: Table, game: Table) -> None:
     for name in ("game", "day", "park"):
         appearances[name] = game[name]
-    appearances["team"] = np.where(appearances["home"], game["home"], game["away"])
-    appearances["opponent"] = np.where(appearances["home"], game["away"], game["home"])
+    appearances["team"] = where(appearances["home"], game["home"], game["away"])
+    appearances["opponent"] = where(appearances["home"], game["away"], game["home"])

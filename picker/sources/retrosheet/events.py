@@ -8,7 +8,16 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from picker.baseball import GAME, LINEUP, PITCHER, GameTables, Hand, Outcome, blank_appearances
+from picker.baseball import (
+    GAME,
+    LINEUP,
+    PITCHER,
+    GameTables,
+    Hand,
+    Outcome,
+    blank_appearances,
+    where,
+)
 from picker.errors import PickerError
 from picker.sources.retrosheet.ids import encode
 from picker.sources.retrosheet.info import READERS, conditions, is_regular_season, read_date
@@ -188,7 +197,7 @@ def _tables(finished: list[_Finished]) -> GameTables:
         plays[name] = games[name].repeat(counts)
     at_home = plays["home"] = columns[0] == np.repeat([each.home for each in finished], counts)
     home, away = games["home"].repeat(counts), games["away"].repeat(counts)
-    plays["team"], plays["opponent"] = np.where(at_home, home, away), np.where(at_home, away, home)
+    plays["team"], plays["opponent"] = where(at_home, home, away), where(at_home, away, home)
     for game, each, end in zip(games, finished, np.cumsum(counts), strict=True):
         for first, resumed_on, park in each.resumptions:
             rest = plays[end - len(each.pitches) + first : end]

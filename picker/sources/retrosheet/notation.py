@@ -85,4 +85,5 @@ def count_pitches(appearances: Table, sequences: Sequence[str]) -> None:
     for column, letters in _PITCH_CALLS.items():
         counted = np.isin(np.arange(256), list(letters.encode()))
         running = np.concatenate([np.zeros(1, np.int32), np.cumsum(counted[calls], dtype=np.int32)])
-        appearances[column] = np.minimum(running[ends] - running[ends - lengths], _MOST_CALLS)
+        totals = running[ends] - running[ends - lengths]
+        appearances[column] = np.minimum(totals, _MOST_CALLS)

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from picker.baseball import GAME, Table
+from picker.baseball import GAME, Table, where
 from picker.sources.simulated.talents import FIRST_PARK, FIRST_TEAM, MILD_DAY, Talents
 
 IDS_A_YEAR = 100_000  # a game's id is its year followed by its place in the season
@@ -67,14 +67,14 @@ def draw_calendar(rng: np.random.Generator, talents: Talents, year: int, length:
     postponed = number == 2
     by_day = rng.random(count) < np.take(_DAY_GAMES, (day - 1) % 7)
     games["night"] = postponed | ~(by_day | np.roll(postponed, -1))
-    local = np.where(games["night"], _EVENING, _AFTERNOON) + 15 * rng.integers(0, 3, count)
+    local = where(games["night"], _EVENING, _AFTERNOON) + 15 * rng.integers(0, 3, count)
     games["start"] = local + 60 * np.take(_HOURS_BEHIND_EASTERN, home, mode="wrap")
 
     indoors = games["indoors"] = talents.domes[home]
     chill = _SPRING_CHILL * (np.abs(day - days[0] - _BREAK_AFTER) / _BREAK_AFTER) ** 2
     outside = MILD_DAY + _SPRING_CHILL / 3 - chill + rng.normal(0, _TEMPERATURE_SPREAD, count)
-    games["temperature"] = np.where(indoors, MILD_DAY, outside.round())
-    games["wind"] = np.where(indoors, 0, rng.normal(0, _WIND_SPREAD, count).round())
+    games["temperature"] = where(indoors, MILD_DAY, outside.round())
+    games["wind"] = where(indoors, 0, rng.normal(0, _WIND_SPREAD, count).round())
 
     resumes_on = np.append(days, 0)[np.searchsorted(days, day) + 1]
     games["suspended"] = (rng.random(count) < SUSPENSION_CHANCE) & (resumes_on > 0)

@@ -12,6 +12,7 @@ from picker.baseball import (
     Outcome,
     Table,
     blank_appearances,
+    where,
 )
 from picker.sources.simulated import habits
 from picker.sources.simulated.calendar import Calendar, draw_calendar
@@ -70,7 +71,7 @@ def play_season(rng: np.random.Generator, talents: Talents, year: int, days: int
 
     faced = starters[np.arange(len(teams)) ^ 1]
     still_in = rng.random((len(teams), 1)) < habits.STILL_PITCHING
-    pitchers = np.where(still_in, faced[:, None], habits.relievers(faced, games["day"].repeat(2)))
+    pitchers = where(still_in, faced[:, None], habits.relievers(faced, games["day"].repeat(2)))
     appearances = _bat(rng, talents, calendar, teams, _draw_batters(rng, cards), pitchers)
     return Season(calendar, GameTables(games, lineups.ravel(), appearances))
 
@@ -94,7 +95,7 @@ def _draw_batters(rng: np.random.Generator, cards: Table) -> Table:
     """Who bats in each turn, pinch-hitters included."""
     gone = rng.random((len(cards), REGULARS, 1)) > habits.STILL_BATTING
     reserve = REGULARS - 1 + gone[..., -1].cumsum(axis=1)[:, SLOTS]
-    places = np.where(gone[:, SLOTS, TRIPS] & (reserve < BATTERS), reserve, SLOTS)
+    places = where(gone[:, SLOTS, TRIPS] & (reserve < BATTERS), reserve, SLOTS)
     return np.take_along_axis(cards, places, axis=1)
 
 
@@ -130,7 +131,7 @@ def _bat(
     plays = blank_appearances(len(side))
     resumed = games["suspended"][game] & (outs[side, turn] >= habits.OUTS_AT_SUSPENSION)
     plays["game"], plays["park"] = games["game"][game], games["park"][game]
-    plays["day"] = np.where(resumed, calendar.resumes_on[game], games["day"][game])
+    plays["day"] = where(resumed, calendar.resumes_on[game], games["day"][game])
     plays["team"], plays["opponent"], plays["home"] = teams[side], teams[side ^ 1], side % 2
     plays["resumed"], plays["inning"] = resumed, outs[side, turn] // 3 + 1
     plays["slot"], plays["outcome"] = SLOTS[turn] + 1, outcomes[side, turn]
@@ -145,16 +146,16 @@ def _bat(
 def _draw_contact(rng: np.random.Generator, outcomes: Table) -> Table:
     shares = np.array([_FLIGHTS.get(outcome, (0, 0, 0)) for outcome in Outcome], "f4")
     flight = Contact.GROUND_BALL + _draw(rng, shares.take(outcomes, axis=0))
-    others = np.where(outcomes == Outcome.SAC_BUNT, Contact.BUNT, Contact.NONE)
-    return np.where(np.isin(outcomes, list(_FLIGHTS)), flight, others)
+    others = where(outcomes == Outcome.SAC_BUNT, Contact.BUNT, Contact.NONE)
+    return where(np.isin(outcomes, list(_FLIGHTS)), flight, others)
 
 
 def _draw_pitches(rng: np.random.Generator, plays: Table, strikeout_factor: Table) -> None:
     """Counts that fit each outcome, with more misses where strikeouts are likelier."""
     outcome, count = plays["outcome"].copy(), len(plays)
     struck_out, walked = outcome == Outcome.STRIKEOUT, outcome == Outcome.WALK
-    strikes = np.where(struck_out, 2, rng.integers(0, 3, count))  # before the last pitch
-    balls = np.where(walked, 3, rng.binomial(3, 0.25 + 0.1 * strikes))
+    strikes = where(struck_out, 2, rng.integers(0, 3, count))  # before the last pitch
+    balls = where(walked, 3, rng.binomial(3, 0.25 + 0.1 * strikes))
     missed = _MISSED * strikeout_factor
     whiffs = rng.binomial(strikes, missed / (missed + _CALLED + _FOULED))
     called = rng.binomial(strikes - whiffs, _CALLED / (_CALLED + _FOULED))

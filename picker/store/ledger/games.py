@@ -113,12 +113,22 @@ def games_on(db: Ledger, day: date) -> dict[int, Game]:
     return {game.game_pk: game for game in games_between(db, day, day)}
 
 
-def game_days(db: Ledger, first: date, last: date) -> dict[date, int]:
-    """How many games each day offers, oldest first, leaving out days with none."""
-    query = """SELECT date, count(*) FROM games
+class DayOfGames(NamedTuple):
+    games: int
+    last_lock: datetime
+
+
+def game_days(db: Ledger, first: date, last: date) -> dict[date, DayOfGames]:
+    """The games that each day offers, oldest first, leaving out days with none."""
+    # A game with no set time could be at night, as most are.
+    query = """SELECT date, count(*), max(iif(time_set, locks_at, date || 'T23:00:00+00:00'))
+               FROM games
                WHERE date BETWEEN ? AND ? AND NOT resumed AND status NOT IN (?, ?)
                AND missing_since IS NULL GROUP BY date"""
-    return {date.fromisoformat(day): n for day, n in db.query(query, first, last, *CALLED_OFF)}
+    return {
+        date.fromisoformat(day): DayOfGames(games, datetime.fromisoformat(last_lock))
+        for day, games, last_lock in db.query(query, first, last, *CALLED_OFF)
+    }
 
 
 def count_games(db: Ledger, first: date, last: date) -> int:
