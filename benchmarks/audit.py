@@ -4,10 +4,11 @@ It turns the stand-in's clock to the moment of each tally or message, and asks w
 """
 
 from datetime import date, datetime, timedelta
+from statistics import mean
 
 
 def listing(standin, day, game_pk):
-    schedule = standin.get(f"/api/v1/schedule?sportId=1&date={day}")
+    schedule = standin.get(f"/api/v1/schedule?sportId=1&date={day}&hydrate=lineups")
     games = [game for listed in schedule["dates"] for game in listed["games"]]
     return next((game for game in games if game["gamePk"] == game_pk), None)
 
@@ -47,12 +48,30 @@ def disagreements(standin, history):
     return wrong
 
 
-def is_unlocked(standin, day, game_pk, moment, states="SP"):
+def is_unlocked(standin, day, game_pk, moment, or_off=False):
+    """Whether a pick on it can be entered or, with `or_off`, still be replaced."""
     standin.control(now=moment.isoformat())
     game = listing(standin, day, game_pk)
-    if game is None or game["status"]["codedGameState"] not in states or "resumedFrom" in game:
+    if game is None:
+        return or_off
+    if game["status"]["codedGameState"] not in "SP" + "DC" * or_off or "resumedFrom" in game:
         return False
-    return moment < datetime.fromisoformat(game["gameDate"]) - timedelta(minutes=5)
+    return moment < lock(game)
+
+
+def lock(game):
+    return datetime.fromisoformat(game["gameDate"]) - timedelta(minutes=5)
+
+
+def is_unable_to_play(proxy, day, game_pk, batter, team, moment):
+    """Whether MLB then showed his game as off, or him as injured or out of a posted lineup."""
+    proxy.control(now=moment.isoformat())
+    game = listing(proxy, day, game_pk)
+    if game is None or game["status"]["codedGameState"] in "DC" or proxy.is_injured(batter):
+        return True
+    side = "home" if game["teams"]["home"]["team"]["id"] == team else "away"
+    lineup = game.get("lineups", {}).get(f"{side}Players")
+    return bool(lineup) and batter not in [each["id"] for each in lineup]
 
 
 def game_days(standin, first, last):
@@ -75,7 +94,9 @@ def record(history):
     hits = sum(pick["result"] == "hit" for pick in settled)
     actions = [day["action"] for day in history]
     doubles, singles, passed = map(actions.count, ("double", "single", "pass"))
-    stated = sum(pick["p"] for pick in settled) / len(settled)
+    if not settled:
+        return f"{len(history)} days, with no pick settled."
+    stated = mean(pick["p"] for pick in settled if pick["p"])
     return (
         f"{len(history)} days: {doubles} doubles, {singles} singles, {passed} passed. "
         f"{hits} of {len(settled)} picks hit ({hits / len(settled):.1%}; stated {stated:.1%}), "

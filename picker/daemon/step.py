@@ -4,10 +4,10 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from picker.app.advise import DayStrategy
-from picker.app.checked_advice import checked_advice
+from picker.app.checked_advice import checked_advice, checked_message
 from picker.app.day import DayState
 from picker.app.message_times import slept_through_advice
-from picker.app.messages import DueMessage, due_message
+from picker.app.messages import DueMessage
 from picker.chat.message import Message
 from picker.context import Context
 from picker.daemon.due import changes
@@ -50,7 +50,7 @@ def _advise_and_send(sync: Sync, send: Send) -> tuple[DayStrategy, DayAdvice | N
     strategy, advice = checked_advice(context, sync.league)
     advice = advice and save_advice(context.db, advice)
     for _ in range(MOST_MESSAGES):
-        due = due_message(strategy, advice)
+        due = checked_message(strategy, advice, sync.league)
         if due is None or not _send(context, due, send):
             break
         strategy = strategy.reread()

@@ -15,6 +15,7 @@ from picker.store.ledger.games import games_on
 from picker.store.ledger.rosters import (
     Roster,
     active_players,
+    drop_inactive_projections,
     follow_traded_picks,
     rosters_on,
     save_roster,
@@ -114,7 +115,7 @@ def check(context: Context, league: League, trust: Trust) -> bool:
         kept = able_to_play(context, rows)
         replace_forecasts(db, today, games, kept, now)
         follow_traded_picks(db, today)
-    return len(kept) < len(rows)
+        return drop_inactive_projections(db, today) or len(kept) < len(rows)
 
 
 def unsought(context: Context, batters: Collection[int]) -> list[Roster]:

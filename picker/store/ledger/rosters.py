@@ -68,6 +68,15 @@ def is_off_roster(db: Ledger, day: date, team: int | None, player: int) -> bool:
     return bool(players and player not in players)
 
 
+def drop_inactive_projections(db: Ledger, day: date) -> bool:
+    """Take batters who are off that day's rosters out of later days. Returns whether any was."""
+    statement = """DELETE FROM projections AS p WHERE date > ?1 AND EXISTS (
+                       SELECT 1 FROM rosters r WHERE (r.date, r.team_id) = (?1, p.team_id)
+                       AND p.batter_id NOT IN (SELECT value FROM json_each(r.players))
+                       AND r.players != '[]') RETURNING 1"""
+    return bool(db.query(statement, day))
+
+
 def follow_traded_picks(db: Ledger, day: date) -> None:
     """Move each pick to the game of the batter's new team, once he is seen with that team.
 
