@@ -32,12 +32,6 @@ class Rosters:
         return stayed | {who for who, to in self.moved.items() if to == team}
 
 
-def advised_batters(player):
-    query = """SELECT batter_id FROM choices
-               WHERE advice_id = (SELECT max(advice_id) FROM advice WHERE date = ?)"""
-    return {batter for (batter,) in player.rows(query, DAY)}
-
-
 def forecast_batters(player):
     query = "SELECT batter_id, team_id FROM forecasts WHERE date = ? ORDER BY p DESC"
     return dict(player.rows(query, DAY))
@@ -84,9 +78,9 @@ def test_his_replacement_is_checked_too_however_far_down_the_list(advised):
     rosters.moved = dict.fromkeys(hurt, 0)
     with advised.context() as context:  # as late in a day, with no requests to spare for leaders
         context.db.execute("UPDATE rosters SET requests = 20")
-    advised.run(at("09:30"))
-    assert advised_batters(advised)
-    assert advised_batters(advised).isdisjoint(hurt)
+    assert len(advised.run(at("09:30"))) == 1
+    assert advised.picks()
+    assert {pick.batter_id for pick in advised.picks()}.isdisjoint(hurt)
 
 
 def test_a_batter_who_leaves_the_roster_goes_even_from_a_posted_lineup(advised):

@@ -4,10 +4,10 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from picker.app.advise import DayStrategy
-from picker.app.checked_advice import checked_advice, checked_message
 from picker.app.day import DayState
 from picker.app.message_times import slept_through_advice
-from picker.app.messages import DueMessage
+from picker.app.messages import DueMessage, due_message
+from picker.app.roster_check import rosters_changed
 from picker.chat.message import Message
 from picker.context import Context
 from picker.daemon.due import changes
@@ -47,10 +47,13 @@ def step(sync: Sync, send: Send) -> tuple[DayStrategy, DayAdvice | None]:
 def _advise_and_send(sync: Sync, send: Send) -> tuple[DayStrategy, DayAdvice | None]:
     """Returns the day as it stands afterwards."""
     context = sync.context
-    strategy, advice = checked_advice(context, sync.league)
+    strategy = DayStrategy(DayState(context))
+    advice = strategy.advice()
     advice = advice and save_advice(context.db, advice)
     for _ in range(MOST_MESSAGES):
-        due = checked_message(strategy, advice, sync.league)
+        due = due_message(strategy, advice)
+        if due and due.advice and rosters_changed(context, sync.league, due.advice):
+            return _advise_and_send(sync, send)
         if due is None or not _send(context, due, send):
             break
         strategy = strategy.reread()

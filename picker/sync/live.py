@@ -82,10 +82,13 @@ def refresh(
 
     A failure is an error if it leaves nothing to go on, and otherwise a warning.
     """
-    if context.offline or context.is_played_back or (_is_fresh(context) and not always):
+    if context.offline or context.is_played_back:
         return
-    problem = _update_if_stale(context, progress, always)
+    is_fresh = _is_fresh(context) and not always
+    problem = None if is_fresh else _update_if_stale(context, progress, always)
     if problem is None:
+        while for_advice and refresh_rosters(context, rosters.leaders(context)):
+            pass  # one who is ruled out makes room for another
         return
     db, today = context.db, context.today
     still_open = any(game.is_open(context.now()) for game in games_on(db, today).values())
@@ -102,7 +105,8 @@ def refresh_rosters(context: Context, batters: Collection[int]) -> bool:
     if context.offline or context.is_played_back or context.run_state.problems:
         return False
     trust = rosters.trust_for_named(context, batters)
-    if not (rosters.is_stale(context, trust) or rosters.unsought(context, batters)):
+    is_due = rosters.is_stale(context, trust) or rosters.unsought(context, batters)
+    if context.db.is_read_only or not is_due:
         return False
     with live_sync(context, silent) as sync:
         rosters.check(context, sync.league, trust)

@@ -9,7 +9,7 @@ from picker.context import Context
 from picker.sources.league import League, SourceError
 from picker.store.ledger import people
 from picker.store.ledger.advice import Pick, advice_by_id
-from picker.store.ledger.entries import entry_by_id, paused_days
+from picker.store.ledger.entries import entry_by_id
 from picker.store.ledger.forecasts import ForecastRow, forecasts_on, replace_forecasts
 from picker.store.ledger.games import games_on
 from picker.store.ledger.rosters import (
@@ -34,7 +34,7 @@ FIRST_RETRY, LONGEST_RETRY = timedelta(minutes=5), timedelta(minutes=80)
 MOST_FAILURES_IN_A_ROW = 3  # after these it is the source that is down, not one team
 REQUESTS_A_FAILURE = 4
 # After this many in a day, only rosters that a pick or advice depends on are read again.
-SPARE_REQUESTS = 90
+SPARE_REQUESTS = 70
 
 log = logging.getLogger("picker")
 
@@ -61,16 +61,18 @@ def read_rosters(context: Context, league: League) -> None:
 
 
 def check_leaders(context: Context, league: League) -> None:
-    """The batters at the top of the list, whom a player may choose for himself."""
-    now, games = context.now(), games_on(context.db, context.today)
-    if now < eastern(context.today, DAY_BEGINS) or context.today in paused_days(context.db):
-        return
-    while _has_spare_requests(context):
-        rows = forecasts_on(context.db, context.today).values()
-        leaders = [row for row in rows if games[row.game_pk].is_open(now)][:LEADING_CANDIDATES]
-        trust = {row.team_id: CANDIDATE for row in leaders if not row.confirmed}
-        if not check(context, league, trust):
+    """Keep the top of the list true, for as long as the day has requests to spare."""
+    is_day = context.now() >= eastern(context.today, DAY_BEGINS)
+    while is_day and _has_spare_requests(context):
+        if not check(context, league, trust_for_named(context, leaders(context))):
             return
+
+
+def leaders(context: Context) -> list[int]:
+    """The likeliest batters who can still be picked."""
+    now, games = context.now(), games_on(context.db, context.today)
+    rows = forecasts_on(context.db, context.today).values()
+    return [row.batter_id for row in rows if games[row.game_pk].is_open(now)][:LEADING_CANDIDATES]
 
 
 def trust_for(context: Context, picks: Iterable[Pick]) -> Trust:
@@ -93,10 +95,14 @@ def _held_picks(context: Context) -> Sequence[Pick]:
 
 
 def trust_for_named(context: Context, batters: Collection[int]) -> Trust:
-    """For batters whom the player names. A posted lineup says enough."""
-    rows = forecasts_on(context.db, context.today).values()
-    unposted = set(batters) - {row.batter_id for row in rows if row.confirmed}
-    teams = (people.team_of(context.db, context.today, batter) for batter in unposted)
+    """For batters whom the player names or is shown. A posted lineup says enough."""
+    db, today = context.db, context.today
+    rows = {row.batter_id: row for row in forecasts_on(db, today).values()}
+    teams = [
+        rows[who].team_id if who in rows else people.team_of(db, today, who)
+        for who in batters
+        if not (who in rows and rows[who].confirmed)
+    ]
     return {team: CANDIDATE for team in teams if team}
 
 
