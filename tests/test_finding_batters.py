@@ -133,7 +133,7 @@ def test_today_and_pick_read_a_roster_that_has_grown_old(real):
         assert best not in [each["batter_id"] for each in today["picks"] + today["candidates"]]
         other = today["candidates"][60]["batter_id"]
         proxy.injured[other] = proxy.injured[best]
-        assert "active roster" in real.picker("pick", other)
+        assert "active roster" in real.at("2024-06-11T12:00").picker("pick", other)
 
 
 def test_without_the_register_players_are_linked_by_name_until_it_comes(standin, tmp_path):

@@ -39,7 +39,7 @@ DROP TABLE entries;
 ALTER TABLE new_entries RENAME TO entries;
 CREATE INDEX entries_by_date ON entries (date, kind);
 
--- The lock and starter that the latest message gave for a pick. `choices` never changes.
+-- The lock and starter that the latest message gave for a pick. `choices` keeps the first.
 CREATE TABLE told (
     date TEXT NOT NULL,
     game_pk INTEGER NOT NULL,
