@@ -90,6 +90,12 @@ def test_each_state_folder_has_a_private_file_outside_it(small, config, tmp_path
     assert path != Settings(tmp_path / "other" / small.state.name).alarm_file
 
 
+def test_a_destination_given_to_init_is_remembered_before_any_run(small, league):
+    small.call("init", "--notify", league.notify)
+    (small.state / "config.toml").write_text("target = 30", encoding="utf-16")
+    assert scheduled(small, fails=True) == [STOPPED]
+
+
 def test_a_typed_run_shows_its_error_and_sends_no_alarm(small, league, config):
     config("target = 0")
     assert "target must be" in small.call("run", fails=True)

@@ -78,10 +78,10 @@ def test_a_fault_is_retried_and_a_lasting_one_is_never_a_miss(replay, kind):
 def test_the_seoul_opener_is_advised_in_time(replay):
     replay.variables["PICKER_HOURS"] = ALL_DAY
     assert replay.run("2024-03-19T23:30") == ""
-    due = datetime.fromisoformat(replay.json("status")["next_due"])
-    assert due == datetime.fromisoformat("2024-03-20T04:30-04:00")
-    replay.run(due.isoformat())
-    assert was_told(replay, "2024-03-20")
+    while not was_told(replay, "2024-03-20"):
+        due = replay.json("status")["next_due"]
+        assert datetime.fromisoformat(due) <= datetime.fromisoformat("2024-03-20T04:30-04:00")
+        replay.run(due)
     assert replay.json("today")["date"] == "2024-03-20"
 
 

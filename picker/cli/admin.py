@@ -22,7 +22,7 @@ lazy from picker.app.status import get_status
 lazy from picker.app.winter import after_first_run, has_learned
 lazy from picker.cli.questions import WAIT_SECONDS, ask, chat_url, set_up
 lazy from picker.daemon import run as running
-lazy from picker.daemon.alarms import check_destinations
+lazy from picker.daemon.alarms import check_destinations, remember
 lazy from picker.daemon.loop import Daemon
 lazy from picker.daemon.replay import simulated_season
 lazy from picker.process_pool import process_pool
@@ -92,6 +92,7 @@ def init(
         elif chat is not None:
             answers = answers._replace(chat=chat_url(opened.settings, chat))
         set_up(opened, answers, wait)
+    remember(settings())
     click.echo("Next: `picker today`, and `picker service install` to keep it running.")
 
 
