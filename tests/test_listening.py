@@ -141,6 +141,14 @@ def test_the_daemon_starts_with_mistyped_settings_and_listens_once_they_are_mend
         eventually(lambda: "What you can send" in titles(ntfy))
 
 
+def test_the_daemon_loads_no_large_library():
+    check = (
+        "import sys, picker.cli.main, picker.daemon.loop, picker.chat.ntfy, picker.chat.telegram;"
+        "sys.exit(bool({'numpy', 'pandas', 'apprise', 'requests'} & set(sys.modules)))"
+    )
+    subprocess.run([sys.executable, "-c", check], check=True)
+
+
 def test_init_makes_a_topic_shows_its_code_and_waits_for_a_reply(tmp_path, ntfy_server):
     phone = Phone(ntfy_server)
 

@@ -1,9 +1,10 @@
 """The contest's days and deadlines. Instants are in UTC, so that arithmetic on them is exact."""
 
 from datetime import UTC, date, datetime, time, timedelta
+from zoneinfo import ZoneInfo
 
-from picker.baseball import EASTERN
-
+# Not taken from baseball.py, which loads numpy: the idle daemon needs this module and not that.
+EASTERN = ZoneInfo("America/New_York")
 DAY = timedelta(days=1)
 LOCK_LEAD = timedelta(minutes=5)  # a pick locks this long before its game
 

@@ -18,9 +18,8 @@ from dataclasses import replace
 from datetime import datetime, timedelta
 from pathlib import Path
 
-from picker.baseball import EASTERN
 from picker.chat.message import Message
-from picker.contest.clock import DAY, eastern
+from picker.contest.clock import DAY, EASTERN, eastern
 from picker.errors import PickerError
 from picker.hours import DEFAULT_HOURS, ONE_LOOK, Hours, Window
 from picker.render import alarms as words

@@ -32,10 +32,10 @@ class Listener(Thread):
         old, self._settings = self._settings, settings
         moved = (old.chat, old.telegram_url) != (settings.chat, settings.telegram_url)
         if moved or (settings.chat and time.time() - self._read_began > LONGEST_READ_SECONDS):
-            self._read_began = time.time()
+            channel, self._read_began = self._channel, time.time()
             self.caught_up.clear()
             self._restart.set()
-            if channel := self._channel:
+            if channel:  # the one from before the restart, never the thread's new one
                 channel.close()
 
     def run(self) -> None:
