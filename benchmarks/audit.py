@@ -71,7 +71,8 @@ def is_unable_to_play(proxy, day, game_pk, batter, team, moment):
         return True
     side = "home" if game["teams"]["home"]["team"]["id"] == team else "away"
     lineup = game.get("lineups", {}).get(f"{side}Players")
-    return bool(lineup) and batter not in [each["id"] for each in lineup]
+    is_hindsight = moment <= proxy.scratched.get(game_pk, moment - timedelta.resolution)
+    return bool(lineup) and not is_hindsight and batter not in [each["id"] for each in lineup]
 
 
 def game_days(standin, first, last):

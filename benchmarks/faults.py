@@ -108,8 +108,9 @@ class Faults:
     def _between(self, first, last):
         return (first + (last - first) * self.random.random()).replace(microsecond=0)
 
-    def scratch(self, pick, _now):
+    def scratch(self, pick, now):
         """The pick is left out of the posted lineup until first pitch."""
+        self.proxy.scratched[pick.game_pk] = now
         return {
             "starter": pick.batter_id,
             "until": (pick.locks_at + timedelta(hours=1)).isoformat(),

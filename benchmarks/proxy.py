@@ -77,6 +77,7 @@ class Proxy(_Server):
         self.injured = {}  # by batter: from when, and until when
         self.removed = {}  # by date and game: from when
         self.unset = {}  # by date and game: until when it has no start time
+        self.scratched = {}  # by game: when. The stand-in changes its lineup in hindsight too
         self.down = {}  # by team: from when, and until when, its roster fails
         self.requests, self.spoiled = Counter(), set()  # both by the clock
 

@@ -38,7 +38,8 @@ def test_five_days_from_an_empty_folder_agrees_with_the_box_scores(standin, tmp_
 
 
 def test_the_daemons_step_keeps_its_promises_through_trouble(replay, capsys):
-    assert daemon_season.season(replay.standin, replay.state, 1, last=date(2024, 3, 30))
+    days = date(2024, 3, 28), date(2024, 3, 29)
+    assert daemon_season.season(replay.standin, replay.state, 0, *days, scale=4)
     assert "'fault'" in capsys.readouterr().out
 
 
