@@ -326,7 +326,8 @@ def load_settings(state: Path | None = None) -> Settings:
 
 def salvaged_settings(state: Path | None = None) -> Settings:
     """Whatever can still be read of mistyped settings, for telling the player about the rest."""
-    bare, written = Settings(_chosen_folder(state)), {}
+    bare = Settings(_chosen_folder(state))
+    written: dict[str, object] = {}
     with suppress(PickerError):
         for setting in re.split(r"\n(?=[^\n\"']*=|\w)", _config_text(bare.config)[:100_000]):
             with suppress(ValueError, RecursionError):
