@@ -99,7 +99,7 @@ def _roles(view: Report) -> dict[tuple[int, int], str]:
     day, counted = view.today, view.today.counted
     roles = dict.fromkeys(_keys([day.backup] if day.backup else []), "backup")
     roles |= dict.fromkeys(_keys(day.picks), "advised")
-    if counted and (counted.confirmed or not day.advised):
+    if counted and counted.confirmed:
         roles |= dict.fromkeys(_keys(counted.picks), "your pick")
     return roles
 

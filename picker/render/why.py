@@ -19,6 +19,7 @@ AVERAGE_BATTER = "an average batter in a lineup"
 PART_NAMES = {
     "batter": "his hitting",
     "contact": "how hard he hits the ball",
+    "age": "his age",
     "park": "park and home field",
     "starter": "opposing starter",
     "bullpen": "opposing bullpen",
@@ -196,10 +197,11 @@ def points(change: float) -> str:
 
 
 def parts(view: Why) -> list[tuple[str, float]]:
-    """What moved his chance, in a fan's words. A part that rounds to nothing takes no side."""
+    """What moved his chance, in a fan's words, less any part that rounds to nothing."""
     return [
-        (part_label(name, change) if round(change, 3) else PART_NAMES.get(name, name), change)
+        (part_label(name, change), change)
         for name, change in view.contributions.items()
+        if round(change, 3)
     ]
 
 
@@ -308,7 +310,8 @@ def _show_parts(view: Why) -> None:
 
 def _compare_parts(views: Sequence[Why], names: Sequence[str]) -> None:
     rows = [(AVERAGE_BATTER, *(fmt.percent(view.average) for view in views))]
-    for name in dict.fromkeys(name for view in views for name in view.contributions):
+    moved = (name for view in views for name, c in view.contributions.items() if round(c, 3))
+    for name in dict.fromkeys(moved):
         changes = (view.contributions.get(name) for view in views)
         rows.append(
             (PART_NAMES.get(name, name), *("-" if c is None else points(c) for c in changes))

@@ -5,7 +5,6 @@ every season. So each is also kept uncompressed, a column at a time, until its g
 """
 
 from contextlib import suppress
-from datetime import date
 from pathlib import Path
 
 import numpy as np
@@ -48,7 +47,8 @@ class AppearanceIndex:
         self.years: list[int] = []
         if may_write or any(cache.glob("*.db")):  # opening the history would create its database
             with suppress(DamagedCacheError):  # the next run fetches it again
-                self._fingerprint = self._history.fingerprints()
+                self._archived = self._history.archive_checksums()
+                self._live = self._history.live.checksums()
                 self.years = self._history.years()
 
     def read(self, year: int, *names: str) -> Columns:
@@ -64,7 +64,9 @@ class AppearanceIndex:
         return self._folder / f"{year}.npz"
 
     def _version(self, year: int) -> str:
-        return f"{FORMAT} {self._fingerprint(date(year, 12, 31))}"
+        """Changes with the season's games or the links between ids, and with nothing else."""
+        live = sum(checksum for day, checksum in self._live.items() if day.year == year)
+        return f"{FORMAT} {self._archived.get(0)} {self._archived.get(year)} {live}"
 
     def _stored(self, year: int, names: tuple[str, ...]) -> Columns | None:
         ids = [name for name in names if name in _IDS]
@@ -79,7 +81,7 @@ class AppearanceIndex:
         return arrays
 
     def _build(self, year: int, names: tuple[str, ...]) -> Columns:
-        columns = _columns(self._history.season(year))
+        columns = _columns(self._history.games(year))
         if self._may_write:
             arrays = columns | {"version": np.array(self._version(year))}
             for name in _IDS:

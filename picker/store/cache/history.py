@@ -119,12 +119,14 @@ class History:
         if pairs := sorted((player, born.toordinal()) for player, born in births.items()):
             write_arrays(self._births, {"pairs": np.array(pairs, "i8")})
 
-    def season(self, year: int, first: date = date.min, last: date = date.max) -> GameTables:
-        first, last = max(first, date(year, 1, 1)), min(last, date(year, 12, 31))
+    def games(self, year: int, first: date = date.min, last: date = date.max) -> GameTables:
+        """As `season`, but without measurements or birth dates."""
         if year in self._live_years() or not self._file(year).exists():
-            play = self.live.load(first, last)
-        else:
-            play = self.links().apply(self._archived(year))
+            return self.live.load(max(first, date(year, 1, 1)), min(last, date(year, 12, 31)))
+        return self.links().apply(self._archived(year))
+
+    def season(self, year: int, first: date = date.min, last: date = date.max) -> GameTables:
+        play = self.games(year, first, last)
         self.measurements.fill_in(play.appearances)
         if len(play.appearances) and self.has_births():
             players, born = read_arrays(self._births, "pairs")["pairs"].T
