@@ -139,7 +139,8 @@ def daily_best(record: Table, windows: Windows = ALWAYS) -> DailyBest:
     scenarios = _past_scenarios(record, firsts, windows)
     singles, doubles = (play_out(scenarios, MID_STREAK, [size], SURE_MISS) for size in (1, 2))
     outcomes = np.stack([np.tile(PASS, (len(firsts), 1)), singles, doubles], axis=1)
-    top_p = np.maximum.reduceat(record["p"] * record["started"], firsts)
+    chances: Floats = record["p"] * record["started"]
+    top_p = np.maximum.reduceat(chances, firsts)
     return DailyBest(record["day"][firsts], record["games"][firsts], top_p, outcomes)
 
 
@@ -148,13 +149,16 @@ def _past_scenarios(record: Table, firsts: Table, windows: Windows) -> Scenarios
     starts = record["start"].astype(float)
     looks = last_look(windows, starts - LOCK_TO_START)
     # Posting times are not recorded, so each side gets a fixed one from the usual range.
-    quantiles = (record["game"] % 1009 * GOLDEN + record["team"] % 101 * 2**0.5) % 1
+    games, teams = record["game"] % 1009, record["team"] % 101
+    quantiles = (games * GOLDEN + teams * 2**0.5) % 1
     posted_at = posting_time(starts, quantiles)
-    merit = np.fmax(record["morning_p"], record["p"] * (posted_at <= looks)) * (looks > -np.inf)
+    in_time, morning_p = record["p"] * (posted_at <= looks), record["morning_p"]
+    merit = np.fmax(morning_p, in_time) * (looks > -np.inf)
 
     counts = np.diff(firsts, append=len(record))[:, None]
     ranks = np.minimum(np.arange(CONTENDERS), counts - 1)  # a short day repeats its last batter
-    chosen = np.argsort(record["day"] - merit / 2)[firsts[:, None] + ranks]
+    order = np.argsort(record["day"] - merit / 2)
+    chosen = order[firsts[:, None] + ranks]
     by_start = np.argsort(starts[chosen], axis=1, kind="stable")
     chosen = np.take_along_axis(chosen, by_start, 1)
     rows, present = record.take(chosen), (by_start < counts) & (looks[chosen] > -np.inf)
