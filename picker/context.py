@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 from datetime import date, datetime
+from functools import cached_property
 from pathlib import Path
 lazy from tempfile import TemporaryDirectory
 
@@ -35,7 +36,7 @@ class Context:
     def today(self) -> date:
         return contest_day(self.now())
 
-    @property
+    @cached_property
     def checkpoints(self) -> Checkpoints:
         return Checkpoints(self.settings.cache, self.settings.model)
 

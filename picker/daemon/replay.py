@@ -15,6 +15,7 @@ from picker.daemon.step import step
 from picker.notes import RefusalError
 from picker.progress import Progress, silent
 from picker.settings import USUAL_MORNING, Settings, save_settings
+from picker.store.cache.checkpoints import HeldCheckpoints
 from picker.store.cache.history import History
 from picker.store.ledger import people
 from picker.store.ledger.advice import DayAdvice
@@ -30,7 +31,7 @@ lazy from picker.sources.simulated import SimulatedLeague
 lazy from picker.sync.replay_seasons import gather_seasons
 
 DEMO_YEAR = 2040  # far from any real season
-DEMO_TEAMS, DEMO_PAST_SEASONS = 16, 2
+DEMO_TEAMS, DEMO_PAST_SEASONS = 16, 1
 DEMO_GAME_DAYS_LEFT = 45  # it stops while there is still something to play for
 
 
@@ -120,7 +121,7 @@ def _new_ledger(
     settings: Settings, clock: _Clock, kind: Kind, year: int | None = None
 ) -> Iterator[Context]:
     """In place of whatever was played in that folder before."""
-    for folder in (settings.cache, settings.backups):
+    for folder in (settings.cache, settings.backups, settings.state / "measurements"):
         shutil.rmtree(folder, ignore_errors=True)
     for file in (*settings.state.glob("picks.db*"), settings.config, settings.report):
         file.unlink(missing_ok=True)
@@ -145,22 +146,29 @@ def _play(
 ) -> None:
     """A daemon polls all day. This runs only when something can be decided."""
     context = sync.context
+    context.checkpoints = held = HeldCheckpoints(context.settings.cache, context.settings.model)
+    context.run_state.scheduled = looks_again  # a scheduled run's messages keep to his hours
 
     def run(now: datetime, days_ahead: int = 0) -> tuple[DayStrategy, DayAdvice | None]:
         clock.now, sync.days_ahead = now, days_ahead
         context.run_state.week_projected_at = None
         return step(sync, send=lambda _message: True)
 
-    run(eastern(days[0] - DAY, USUAL_MORNING))  # reads the schedule, and learns the past seasons
+    def play(day: date) -> None:
+        strategy, advice = run(_morning(context, day))
+        while looks_again and (look := _next_look(strategy, advice)):
+            strategy, advice = run(look, days_ahead=int(look == evening_time(strategy)))
+
+    play(days[0] - DAY)  # reads the schedule, and learns the past seasons
     sync.progress = silent
+    context.cache_state.unlinked_on = None  # this league has no register to ask again
     with progress(title, len(days)) as advance:
         for day in days[:-1]:
-            strategy, advice = run(_morning(context, day))
-            while looks_again and (look := _next_look(strategy, advice)):
-                strategy, advice = run(look, days_ahead=int(look == evening_time(strategy)))
+            play(day)
             advance()
         run(_morning(context, days[-1]), DAYS_AHEAD)
         advance()
+    held.write()
 
 
 def _morning(context: Context, day: date) -> datetime:

@@ -98,3 +98,33 @@ class Checkpoints:
                 if (summary := _summary_in(file)).record.dtype == RECORD:
                     return summary
         return ForecastSummary(np.empty(0, RECORD), 0.0)
+
+
+class HeldCheckpoints(Checkpoints):
+    """For one process that plays many days: the latest stays in memory until `write`."""
+
+    _held: tuple[date, str, State, ForecastSummary] | None = None
+
+    def save(self, day: date, fingerprint: str, state: State, summary: ForecastSummary) -> None:
+        is_new_month = not self._held or self._held[0].replace(day=1) != day.replace(day=1)
+        self._held = (day, fingerprint, state, summary)
+        if is_new_month:  # something to go back to, should an earlier game change
+            self.write()
+
+    def write(self) -> None:
+        if self._held:
+            super().save(*self._held)
+
+    def newest_valid_day(self, through: date, fingerprint: Callable[[date], str]) -> date | None:
+        if (held := self._held) and held[0] <= through and held[1] == fingerprint(held[0]):
+            return held[0]
+        return super().newest_valid_day(through, fingerprint)
+
+    def load(self, day: date, fingerprint: str) -> State:
+        if self._held and self._held[:2] == (day, fingerprint):
+            self.write()
+        return super().load(day, fingerprint)
+
+    def summary(self, through: date) -> ForecastSummary:
+        held = self._held
+        return held[3] if held and held[0] <= through else super().summary(through)

@@ -55,10 +55,11 @@ def active_players(db: Ledger, day: date) -> dict[int, set[int]]:
     """By team, from its latest roster. A player on two belongs to the one that was read later."""
     known = [roster for roster in _between(db, day - USABLE_FOR, day) if roster.players]
     active: dict[int, set[int]] = {}
-    for roster in sorted(known, key=lambda roster: (roster.date, roster.read_at)):
-        for players in active.values():
-            players -= roster.players
-        active[roster.team_id] = set(roster.players)
+    placed: set[int] = set()
+    for roster in sorted(known, key=lambda roster: (roster.date, roster.read_at))[::-1]:
+        if roster.team_id not in active:
+            active[roster.team_id] = set(roster.players - placed)
+        placed |= roster.players
     return active
 
 
