@@ -215,5 +215,7 @@ def _add_next_game_day(view: Today, day: DayState) -> None:
         view.reason = note("no_games_that_day")
     elif view.next_game_day:
         view.reason = note("play_resumes", day=view.next_game_day)
+    elif state.replayed_season:
+        view.reason = note("replay_is_over", year=state.replayed_season)
     else:
         view.reason = note("no_date_for_spring" if state.week_read else "no_schedule_yet")

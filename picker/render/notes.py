@@ -186,6 +186,7 @@ SENTENCES: dict[str, str | Callable[..., str]] = {
     "week_not_forecast": "The days ahead have no forecasts yet. `picker week` makes them.",
     "week_is_old": "The later days were last forecast on {made_at:moment}.",
     # Winter
+    "replay_is_over": "The replay of {year} is over. `picker replay --until` stops on a day.",
     "try_a_replay": "Meanwhile, `picker replay {year}` plays a real past season for you.",
     "learned_in_winter": lambda years: (
         f"picker has stored and learned {fmt.count(len(years), 'past season')}, "

@@ -20,7 +20,7 @@ from picker.sync.context import Sync, log
 from picker.sync.people import read_players
 from picker.sync.rosters import check
 from picker.sync.schedule import store_listings
-from picker.sync.slate import _rows
+from picker.sync.slate import forecast_rows
 
 PROBABLES_DAYS = 3  # each costs a request, and teams seldom name a starter sooner
 NIGHT = 17 * 60  # minutes after midnight Eastern
@@ -81,7 +81,7 @@ def _forecast(sync: Sync, forecaster: Forecaster, days: Sequence[date], named: P
     for day in days:
         if len(theirs := coming[coming["day"] == day.toordinal()]):
             forecast = forecast_ahead(forecaster, today, theirs, starters[day], rosters)
-            rows[day] = _rows(forecast, context.model_version)
+            rows[day] = forecast_rows(forecast, context.model_version)
     ids = {who for each in rows.values() for row in each for who in (row.batter_id, row.pitcher_id)}
     known = read_players(sync, {who for who in ids if who})
     with context.db.writing():

@@ -49,7 +49,7 @@ def forecast_slate(sync: Sync, listings: Sequence[Listing], forecaster: Forecast
     # The projection can name a player from a past season whom the league no longer knows.
     projected = set(slate.batters["batter"].tolist()).difference(named, known)
     nameless = projected.difference(read_players(sync, projected))
-    rows = _rows(forecaster.forecast(slate), context.model_version)
+    rows = forecast_rows(forecaster.forecast(slate), context.model_version)
     now = context.now()
     # A game whose listing could not be read keeps the forecasts that it has.
     still_open = [each.game for each in offered if listed[each.game].is_open(now)]
@@ -81,7 +81,7 @@ def _tables(listings: Sequence[Listing], known: Mapping[int, Player]) -> tuple[T
     return np.array(game_rows, GAME), np.array(lineup_rows, LINEUP)
 
 
-def _rows(forecast: Calibrated, model: str) -> list[ForecastRow]:
+def forecast_rows(forecast: Calibrated, model: str) -> list[ForecastRow]:
     batters = forecast.slate.batters
     who = batters[["game", "batter", "team", "pitcher", "slot", "confirmed"]].tolist()
     figures = [forecast.p, forecast.raw_p, forecast.pass_chance, forecast.trips]
