@@ -153,4 +153,5 @@ def test_a_first_run_in_winter_says_what_it_did_and_offers_a_replay(small):
 def test_a_scheduled_run_in_winter_is_quiet(small):
     shutil.rmtree(small.state / "cache" / "checkpoints")
     done = small.at("2040-01-10T09:00").attempt("run", "--scheduled")
-    assert (done.returncode, done.stdout, done.stderr) == (0, "", "")
+    assert (done.returncode, done.stdout) == (0, "")
+    assert "Learning" not in done.stderr

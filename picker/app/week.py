@@ -69,7 +69,7 @@ def _week_day(strategy: DayStrategy, ahead: int, adviser: Adviser, standing: Sta
     batters, picks = [day.batters[key] for key in candidates], _picks(strategy, standing)
     spread = forecast_spread(ahead, any(each.starter_guessed for each in batters[:LEADERS]))
     if not ahead and (picks or not candidates):
-        play_chance = float(bool(picks))
+        play_chance = float(bool(picks) and not day.is_paused)
     else:
         play_chance = adviser.play_chance(day.date, list(candidates.values()), spread)
     return WeekDay(
