@@ -42,7 +42,7 @@ WITHOUT = {
     "Batter ratings": {"batter_spread": 0, "form_spread": 0},
     "Pitcher ratings": {"pitcher_spread": 0},
     "Correlations between skills": {"correlation": 0},
-    "Circumstances": {"circumstance_spread": 0},
+    "Covariates": {"circumstance_spread": 0},
     "Park ratings": {"park_spread": 0},
     "The final adjustment": {"adjustment_spread": 0},
     "Platoon ratings": {"platoon_spread": 0},
