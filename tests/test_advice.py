@@ -24,7 +24,7 @@ def test_with_nothing_to_lose_even_a_poor_day_is_doubled():
     advice = adviser(0, record=steady_record([0.8, 0.8])).advise(POOR_DAY, NOW)
     assert (advice.action, picked(advice), advice.wait_until) == ("double", [1, 2], None)
     assert reason_text(advice.reason) == (
-        "Your streak is 0 with 80 days left. "
+        "This is for a streak of 0 with 80 days left. "
         "A second pick is worth making at 44% or better, and these two are at 74% and 72%."
     )
 

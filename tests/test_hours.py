@@ -100,7 +100,7 @@ def test_fewer_hours_lower_his_odds_and_hours_names_the_best_extra_look(advised)
 
 
 def test_one_days_hours_can_be_changed_and_changed_back(advised):
-    assert "are now 07:00-17:00" in advised.cli("hours", "busy", "tonight")
+    assert "are now 07:00-17:00 on" in advised.cli("hours", "busy", "tonight")
     assert "are now 07:00-12:00 13:00-17:00" in advised.cli("hours", "busy", "12-1pm")
     assert "no hours on Sat Apr 21" in advised.cli("hours", "busy", "saturday")
     advised.live_until(at("23:00", later=1))

@@ -82,7 +82,7 @@ def test_a_pass_day_gets_a_message_with_the_reason(player):
     for listing in player.league.real.schedule(DAY, DAY)[1:]:
         player.league.change(listing.game, status=GameStatus.POSTPONED)
     (message,) = player.run(at("09:00"))
-    assert message.startswith("Pass today\nYour streak is 56")
+    assert message.startswith("Pass today\nThis is for a streak of 56")
     assert player.day().action == "pass"
 
 

@@ -7,7 +7,7 @@ import pytest
 from picker.baseball import BattingLine, GameStatus
 from picker.render.format import surname
 from picker.sources.league import LineupPlayer
-from tests.harness import DAY, HIT, HOUR, MINUTE, at
+from tests.harness import DAY, HIT, HOUR, MINUTE, NO_HIT, at
 
 
 def lock(player):
@@ -136,3 +136,34 @@ def test_an_avoided_batter_or_team_leaves_the_advice_until_lifted(advised):
     assert advised.json("avoid") == []
     assert "not avoiding" in advised.cli("avoid", "--lift", best["name"], fails=True)
     assert "No batter or team" in advised.cli("avoid", "zzz", fails=True)
+
+
+def test_a_mistaken_entry_is_told_in_the_last_window_before_its_lock(player):
+    player.set(hours="12:15-12:45 18:00-22:00")
+    player.run(at("08:00"))
+    weak = player.json("today")["candidates"][60]
+    for listing in player.league.real.schedule(DAY, DAY):
+        start = "14:10" if listing.game == weak["game_pk"] else "21:10"
+        player.league.change(listing.game, starts_at=at(start))
+    player.cli("pick", weak["batter_id"])
+    player.cli("streak", "set", 22, "--saver", "used")
+    player.run(at("12:00"))
+    (message,) = player.live_until(at("12:45"))
+    assert message.startswith("Re") and "by 2:05 PM" in message
+    assert player.messages[0].buttons[0].label in ("I switched", "I removed it")
+
+    # He may have done as he was told and not said so.
+    player.league.lines[weak["game_pk"], weak["batter_id"]] = NO_HIT
+    result, *_ = player.run(at("18:00"))
+    assert "If you kept" in result and player.messages[1].buttons[1].label == "Removed it"
+    player.run(at("12:15", later=1))
+    assert player.json("today")["advised_for"] == 22
+
+
+def test_a_late_scratch_may_be_replaced_by_a_batter_with_the_same_lock(player):
+    for listing in player.league.real.schedule(DAY, DAY):
+        player.league.change(listing.game, starts_at=at("19:05"))
+    player.run(at("18:00"))
+    player.league.scratch(player.picks()[0])
+    (message,) = player.run(at("18:53"))
+    assert message.startswith("Replace ") and "by 7:00 PM" in message

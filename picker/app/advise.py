@@ -1,7 +1,7 @@
 """A day's advice, from its forecasts, the streak and the days that are left. Stores nothing."""
 
 from collections.abc import Iterator, Sequence
-from datetime import date, datetime, time
+from datetime import date, datetime, time, timedelta
 from functools import cached_property
 
 from picker.app.availability import Availability
@@ -198,11 +198,9 @@ class DayStrategy:
         """The last advice stands unless something is clearly better."""
         day, standing, last = self.day, self.standing, self.day.last_advice
         candidates = self._open_candidates
-        if day.is_closing:  # a batter whom he already has needs no time to enter
-            still_open = self.candidates(day.now)
-            candidates = candidates | {
-                p.key: still_open[p.key] for p in day.picks if p.key in still_open
-            }
+        if day.is_closing and (lock := day.lock_of(day.picks)):
+            # He has to act before his own lock, so any batter open until then will do.
+            candidates = self.candidates(max(day.now, lock - timedelta(seconds=1)))
         premises = (standing.streak, standing.saver, self._settings.target)
         keep = None
         if last and (last.streak, last.saver, last.target) == premises:
@@ -220,12 +218,20 @@ class DayStrategy:
             advice.close_call,
             advice.alternatives,
             list(self._notes(advice)),
-            advice.wait_until,
+            self._with_time_to_enter(advice.wait_until),
             advice.backup.batter_id if advice.backup else None,
             advice.backup.game_pk if advice.backup else None,
             tuple(day.pick_of(pick.game_pk, pick.batter_id) for pick in advice.picks),
             day.now,
         )
+
+    def _with_time_to_enter(self, look: datetime | None) -> datetime | None:
+        """A look at the very end of a window would leave him no time."""
+        for start, end in self.windows:
+            if look and start <= look <= end:
+                latest = max(start, end - TIME_TO_ENTER)
+                return min(look, latest) if latest > self.day.now else look
+        return look
 
     def _projected(self) -> dict[date, list[Candidate]]:
         days = (DayState(self.day.context, each.date) for each in self.later_days[:DAYS_PROJECTED])

@@ -117,6 +117,10 @@ class DayState:
         return self._choices.reached_id is not None
 
     @property
+    def entry_id(self) -> int | None:
+        return self._choices.entry_id
+
+    @property
     def assumed_id(self) -> int | None:
         return self._choices.assumed_id
 

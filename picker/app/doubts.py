@@ -51,6 +51,6 @@ def _possible_standings(days: list[PlayedDay], assumed: Standing) -> list[Standi
     for day in days:
         entered = {(each.after(day.results), -1) for each, _ in branches}
         runs = {(each, run + 1) for each, run in branches if 0 < run < LONGEST_ABSENCE}
-        branches = entered if day.confirmed else {*entered, *runs, (day.before, 1)}
+        branches = entered if day.is_sure else {*entered, *runs, (day.before, 1)}
     found = {(each.streak, each.saver): each for each in [*(each for each, _ in branches), assumed]}
     return [found[key] for key in sorted(found)]

@@ -24,16 +24,21 @@ def advice_time(strategy: DayStrategy, advice: DayAdvice) -> datetime | None:
     day, settings = strategy.day, strategy.day.context.settings
     if settings.hours and not settings.morning:
         timing = strategy.message_time()
-        return timing.at if timing and timing.worthwhile else None
-    last = max((game.locks_at for game in day.games.values() if game.is_offered), default=None)
-    lock = day.lock_of((day.entry.picks if day.entry else ()) or advice.picks) or last
-    wanted = eastern(day.date, settings.morning_time)
-    if lock:
-        # If he cannot look between then and the lock, his last window before it must do.
-        wanted = min(
-            wanted, lock - MORNING_LEAD, (strategy.last_look_before(lock) or lock) - TIME_TO_ENTER
-        )
-    return strategy.availability.next_message(max(wanted, day.now))
+        # A pick that he already has may lock sooner, and he must hear first if it is a mistake.
+        own = _in_time_for(strategy, lock) if (lock := day.lock_of(day.picks)) else None
+        moments = [own, timing.at if timing and timing.worthwhile else None]
+        wanted = min(filter(None, moments), default=None)
+    else:
+        last = max((game.locks_at for game in day.games.values() if game.is_offered), default=None)
+        wanted = eastern(day.date, settings.morning_time)
+        if lock := day.lock_of(day.picks or advice.picks) or last:
+            wanted = min(wanted, _in_time_for(strategy, lock))
+    return wanted and strategy.availability.next_message(max(wanted, day.now))
+
+
+def _in_time_for(strategy: DayStrategy, lock: datetime) -> datetime:
+    """Well before the lock or, if he cannot look then, in his last window before it."""
+    return min(lock - MORNING_LEAD, (strategy.last_look_before(lock) or lock) - TIME_TO_ENTER)
 
 
 def reminder_time(strategy: DayStrategy, advice: DayAdvice) -> datetime | None:

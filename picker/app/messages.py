@@ -90,11 +90,12 @@ def _carrying(
     differs = held is not None and not same_batters(held.picks, advice.picks)
     blockers = [each.blocker for each in troubles if each.blocker]
     keeps = differs and held is day.entry and not (blockers or _is_clearly_better(strategy, advice))
+    asks_for_change = differs and held is day.entry and not keeps
     in_time = strategy.availability.can_be_told(day.now) and not (day.is_closing or day.is_paused)
     return DueMessage(
         kind,
         view_of(strategy, advice),
-        [topic, *blockers],
+        [topic, *blockers, *[f"change entry {day.entry_id}"] * asks_for_change],
         advice,
         reach_when_seen(day.context) if in_time else Reach.DELIVERED,
         day.batters_of(held.picks) if held and differs else None,

@@ -129,6 +129,9 @@ def record(before: DayState, picks: Sequence[Pick]) -> RecordedPick:
         goal, yours = strategy.adviser().goal, strategy.value_of(picks)
         ours = None if advised is None else strategy.value_of(advised)
     graded = zip(day.batters_of(picks), day.played.results if day.played else (), strict=False)
+    is_change = before.entry and replaced and not same_batters(replaced, picks)
+    names = [each.name for each in before.batters_of(replaced)]
+    replaces = [note("replaces_entry", names=names)] if is_change and not before.is_locked else []
     return RecordedPick(
         day.date,
         [replace(batter, result=result) for batter, result in graded],
@@ -136,7 +139,7 @@ def record(before: DayState, picks: Sequence[Pick]) -> RecordedPick:
         goal,
         yours,
         ours,
-        list(_notes(day, picks, replaced if is_today else picks)),
+        [*replaces, *_notes(day, picks, replaced if is_today else picks)],
         position_of(strategy if is_today else DayStrategy(DayState(context))),
     )
 

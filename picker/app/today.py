@@ -171,6 +171,9 @@ def _warnings(day: DayState, advice: DayAdvice | None) -> list[Note]:
     if advice and last and day.was_advised and not same_batters(advice.picks, last.picks):
         warnings.append(note("advice_changed", names=[b.name for b in day.batters_of(last.picks)]))
         warnings += [trouble.note for trouble in day.troubles(last)]
+    if advice and (lock := day.lock_of(day.picks)) and not same_batters(advice.picks, day.picks):
+        is_sooner = lock < (day.lock_of(advice.picks) or lock + DAY)
+        warnings += [note("change_by", at=lock)] * is_sooner
     if not day.is_locked:
         warnings += [each.note for each in day.troubles(day.counted) if each.note not in warnings]
     return warnings

@@ -30,6 +30,11 @@ class PlayedDay(NamedTuple):
     advised: list[GradedPick] | None  # None if picker gave no advice
     before: Standing
     after: Standing
+    told_to_change: bool = False  # he confirmed it, but was then told to change it, and may have
+
+    @property
+    def is_sure(self) -> bool:
+        return self.confirmed and not self.told_to_change
 
     @property
     def action(self) -> str:

@@ -82,8 +82,15 @@ def _day(context: Context, request: Request, option: str = "date") -> date | Non
                 days.append(date(year, int(found[1]), int(found[2])))
         if days:
             return min(days, key=lambda day: abs(day - today))
-    if option != "date" and re.fullmatch(_WEEKDAY, text):
-        return today + DAY * ((WEEKDAYS.index(text[:3]) - today.weekday()) % 7)
+    if re.fullmatch(_WEEKDAY, text):
+        ahead = (WEEKDAYS.index(text[:3]) - today.weekday()) % 7
+        if option != "date" or not ahead:
+            return today + DAY * ahead
+        if request.word != "today":  # he may be correcting a past day, or planning a trip
+            raise RefusalError(
+                "which_weekday", last=today + DAY * (ahead - 7), next=today + DAY * ahead
+            )
+        return today + DAY * ahead
     return find_date(context, text)
 
 

@@ -11,11 +11,16 @@ MONTHS = (
     "july", "august", "september", "october", "november", "december",
 )  # fmt: skip
 _MONTH = "|".join(f"{name}|{name[:3]}" for name in MONTHS) + "|sept"
-_DATE = r"yesterday|today|tomorrow|\d{4}[-/]\d\d?[-/]\d\d?|\d\d?/\d\d?(/\d\d(\d\d)?)?"
+_DAY_NAME = "(mon|tues|wednes|thurs|fri|satur|sun)day"
+_DATE = (
+    rf"{_DAY_NAME}|yesterday|today|tomorrow|\d{{4}}[-/]\d\d?[-/]\d\d?|\d\d?/\d\d?(/\d\d(\d\d)?)?"
+)
 _FIRST_WORDS = {
     "entered": "pick",
     "picked": "pick",
     "passed": "pass",
+    "skip": "pass",
+    "skipped": "pass",
     "resume": "pause cancel",
     "unpause": "pause cancel",
     "lift": "avoid lift",
@@ -81,6 +86,8 @@ def _plain(text: str) -> str:
     text = re.sub(r"[\u2010-\u2015\u2212]", "-", re.sub(r"[\u201c-\u201e]", '"', text))
     text = re.sub(r'^"([^"]*)"$', r"\1", " ".join(text.split()).strip("`"))
     text = re.sub(r"^/?(picker )?-*(\w+)(@\w+)?[:,]?", r"\2", text)  # Telegram's "/today@my_bot"
+    text = re.sub(r"^(my streak|(i['\u2019]?m|i am) at)\b", "streak", text)
+    text = re.sub(r"^i (?=entered|picked|passed|skipped)", "", text)
     return "help" if text == "?" else text.rstrip(".!? ")
 
 

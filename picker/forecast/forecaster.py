@@ -134,7 +134,8 @@ class Forecaster:
     def correction(self) -> float:
         """Calibrated minus raw chance at the top of recent slates."""
         days = list(self._record)[-RECENT_DAYS:]
-        tops = [np.sort(rows["p"][rows["started"]])[-TOP_BATTERS:] for rows in days]
+        chances: list[Floats] = [rows["p"][rows["started"]] for rows in days]
+        tops = [np.sort(each)[-TOP_BATTERS:] for each in chances]
         if not tops or not self._calibrate:
             return 0.0
         raw = np.concatenate(tops)

@@ -55,9 +55,15 @@ def summary(view: PickHistory) -> list[str]:
         *_luck(view),
     ]
     if view.own_days:
-        yours = f"your picks went {_went(view.own_tally)}" if view.own_tally.tries else "you passed"
+        yours = (
+            f"your picks went {_went(view.own_tally)}"
+            if view.own_tally.tries
+            else "you had no pick that counted"
+        )
         ours = (
-            f"picks went {_went(view.advice_tally)}" if view.advice_tally.tries else "was to pass"
+            f"picks went {_went(view.advice_tally)}"
+            if view.advice_tally.tries
+            else "advice had no pick that counted"
         )
         days = fmt.count(view.own_days, "day")
         lines.append(f"On {days} you did not follow the advice: {yours}, and picker's {ours}.")

@@ -72,14 +72,17 @@ def _outcome(day: PlayedDay) -> tuple[str, str]:
     )
     after = day.after
     saved = " The Streak Saver covered the miss." * day.saver_spent
-    if day.confirmed:
+    if day.is_sure:
         return lines, fmt.streak_sentence(
             after.streak, after.assumed, after.saver, after.certain
         ) + saved
     names = " + ".join(fmt.surname(pick.name) for pick in day.picks)
     earlier = " and the earlier picks" * (not day.before.certain and after.streak > 0)
     saved = ", and the Streak Saver covered the miss" * day.saver_spent
-    return lines, f"If you entered {names}{earlier}, your streak is {after.streak}{saved}."
+    return (
+        lines,
+        f"If you {'kept' if day.confirmed else 'entered'} {names}{earlier}, your streak is {after.streak}{saved}.",
+    )
 
 
 def _last_result(view: Today, day: PlayedDay | None) -> str:
@@ -130,7 +133,13 @@ def _advice_message(due: DueMessage, zone: tzinfo | None) -> Message:
         lines += sentences_of(note for note in view.notes if note.code == "supposes_a_hit")
     if is_entered and held is not None and not due.keeps_his_pick:
         lines.append(f"picker counts {_surnames(held)} until you say that you changed it.")
-    return Message(title, "\n".join(lines), _buttons(view, due.advice and due.advice.advice_id))
+    buttons = _buttons(view, due.advice and due.advice.advice_id)
+    if is_entered and held is not None:  # "Entered" could be taken to mean his own pick
+        buttons = (
+            Button("I switched" if view.picks else "I removed it", buttons[0].reply),
+            buttons[-1],
+        )
+    return Message(title, "\n".join(lines), buttons)
 
 
 def _question(view: Today, day: PlayedDay | None) -> Message:
@@ -152,6 +161,10 @@ def _result(due: DueMessage, day: PlayedDay) -> Message:
         f"{fmt.surname(pick.name)}: {fmt.RESULTS[pick.result]}" for pick in day.picks
     )
     buttons = () if day.confirmed else _buttons(due.view, due.assumed_id)[:2]
+    if day.told_to_change:
+        kept = " ".join(f"{pick.batter_id} --game {pick.game_number}" for pick in day.picks)
+        on = f"--date {day.date}"
+        buttons = Button("Kept it", f"pick {kept} {on}"), Button("Removed it", f"pass {on}")
     return Message(results, f"{fmt.sentence(lines)}\n{streak}", buttons)
 
 
@@ -187,6 +200,8 @@ def today_message(view: Today, zone: tzinfo | None) -> Message:
         return Message(today_text.headline(view), "\n".join(lines))
     lock = min((pick.locks_at for pick in view.picks), default=None)
     title = f"Pick {_surnames(view.picks)}{_by(lock, zone)}" if view.picks else "Pass"
+    if view.picks and view.counted and view.counted.confirmed and view.counted.picks == view.picks:
+        title = f"Keep {_surnames(view.picks)}"
     title = f"For {fmt.day_name(view.date)}: {title}" if view.days_ahead else title
     lines = [*warnings, *_advice_lines(view, zone, _streak(view))]
     lines += [today_text.what_counts(view)] if view.counted and view.counted.confirmed else []

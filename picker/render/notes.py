@@ -50,6 +50,15 @@ def _expected_wait(days: float, **_: Any) -> str:
     return f"Expect to wait about {wait} for a pick; one is more likely than not by {{day:day}}."
 
 
+def _avoid_cost(today: float, later: float, **_: Any) -> str:
+    if max(today, later) < 0.0005:
+        return "That costs almost nothing of your chance of {goal}."
+    return (
+        "That costs {today:.1%} of your chance of {goal} today, and about {later:.1%} on later "
+        "days, judging by past seasons."
+    )
+
+
 def _drift(gap: float, group: str, **_: Any) -> str:
     whom = {"picks": "your picks", "top five": "each day's top five"}.get(group, "all batters")
     return (
@@ -97,6 +106,8 @@ SENTENCES: dict[str, str | Callable[..., str]] = {
     "will_be_void": "{absence} Unless he is activated and bats, that pick will not count.",
     "may_pinch_hit": "{absence} If he pinch-hits and makes an out, that is a miss.",
     "streak_was_set_later": "The streak does not move, because you set it on {day:day}.",
+    "replaces_entry": "This replaces {names:picks}.",
+    "change_by": "The pick that you have can be changed only until {at:time}.",
     "already_locked": "That pick has locked, so it counts only if you entered it in time.",
     "replaces_locked": "This replaces {names:picks}, which had locked. If wrong: `picker undo`.",
     "streak_set": "Your streak is set to {streak}, before the pick of {day:day}.",
@@ -111,12 +122,9 @@ SENTENCES: dict[str, str | Callable[..., str]] = {
     "too_far_to_price": "picker gives chances only for the coming week.",
     "avoiding": "picker will keep {name} out of the advice for the rest of the season.",
     "avoiding_until": "picker will keep {name} out of the advice through {day:day}.",
-    "avoid_cost": (
-        "That costs {today:.1%} of your chance of {goal} today, and about {later:.1%} on later "
-        "days, judging by past seasons."
-    ),
+    "avoid_cost": _avoid_cost,
     "avoid_lifted": "picker may advise {name} again.",
-    "hours_changed": "Your hours on {day:day} are now {hours}.",
+    "hours_changed": "Your hours are now {hours} on {day:day} only. `picker hours set` changes all.",
     "hours_none": "You have no hours on {day:day}, so no message will come then.",
     "hours_set": "Your hours are now {hours}.",
     "hours_overridden": "Saved {hours}, but the variable PICKER_HOURS wins while it is set.",

@@ -105,7 +105,7 @@ def _locked(figures: Figures) -> Iterator[str]:
 def _situation(figures: Figures) -> str:
     when = "on the last day" if figures["days"] == 1 else f"with {figures['days']} days left"
     cover = ", and the Streak Saver covers a miss" if figures["saver_covers"] else ""
-    return f"Your streak is {figures['streak']} {when}{cover}."
+    return f"This is for a streak of {figures['streak']} {when}{cover}."
 
 
 def _held(figures: Figures) -> str:

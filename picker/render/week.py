@@ -44,7 +44,7 @@ def week_lines(view: Week, zone: tzinfo | None) -> list[str]:
     ]
     legend = (
         f'"Play" is the chance that the day is worth a pick at streak {view.streak}. '
-        "Going away? Enter these now; each supposes the earlier ones hit."
+        "Before a trip, enter any picks shown; each supposes the earlier ones hit."
     )
     return [*lines, legend, LESS_SURE, *notes]
 

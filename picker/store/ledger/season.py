@@ -40,11 +40,21 @@ def read_season(db: Ledger, year: int) -> Season:
         for group, belongs in ((picks, row["counts"]), (advised, row["advised"])):
             if belongs and day in group:  # another process may have written between the queries
                 group[day].append(pick)
-    played = {day: Played([pick.result for pick in picks[day]], confirmed[day]) for day in picks}
+    query = """SELECT DISTINCT d.date FROM days d JOIN entries e USING (entry_id)
+               JOIN messages m ON m.date = d.date
+               WHERE d.date BETWEEN ? AND ? AND m.topic = 'change entry ' || e.entry_id
+               AND m.sent_at IS NOT NULL"""
+    doubted = {as_date(day) for (day,) in db.query(query, *span)}
+    played = {
+        day: Played([pick.result for pick in picks[day]], confirmed[day] and day not in doubted)
+        for day in picks
+    }
     resets = streak_resets(db, year)
     standings = fold(played, resets)
     days = [
-        PlayedDay(day, confirmed[day], picks[day], advised.get(day), *standings[day])
+        PlayedDay(
+            day, confirmed[day], picks[day], advised.get(day), *standings[day], day in doubted
+        )
         for day in played
     ]
     return Season(year, days, standings, resets, advised)
