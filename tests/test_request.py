@@ -39,6 +39,19 @@ def test_a_keyboards_changes_make_no_difference(plain):
         assert parse(typed) == parse(plain), typed
 
 
+@pytest.mark.parametrize(
+    ("typed", "meant"),
+    [
+        ("My streak is 12", "streak is 12"),
+        ("I\u2019m at 12", "streak 12"),
+        ("skip", "pass"),
+        ("I picked Witt Monday", "pick witt --date monday"),
+    ],
+)
+def test_everyday_phrases_are_understood(typed, meant):
+    assert str(parse(typed)) == meant
+
+
 def test_names_are_not_taken_for_dates_or_options():
     assert parse("pick marte 2 smith-schuster") == Request("pick", ("marte", "2", "smith-schuster"))
 

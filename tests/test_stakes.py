@@ -148,7 +148,7 @@ def test_a_mistaken_entry_is_told_in_the_last_window_before_its_lock(player):
     player.cli("pick", weak["batter_id"])
     player.cli("streak", "set", 22, "--saver", "used")
     player.run(at("12:00"))
-    (message,) = player.live_until(at("12:45"))
+    (message,) = sent = player.live_until(at("12:45"))
     assert message.startswith("Re") and "by 2:05 PM" in message
     assert player.messages[0].buttons[0].label in ("I switched", "I removed it")
 
@@ -160,10 +160,10 @@ def test_a_mistaken_entry_is_told_in_the_last_window_before_its_lock(player):
     assert player.json("today")["advised_for"] == 22
 
 
-def test_a_late_scratch_may_be_replaced_by_a_batter_with_the_same_lock(player):
-    for listing in player.league.real.schedule(DAY, DAY):
-        player.league.change(listing.game, starts_at=at("19:05"))
-    player.run(at("18:00"))
-    player.league.scratch(player.picks()[0])
-    (message,) = player.run(at("18:53"))
-    assert message.startswith("Replace ") and "by 7:00 PM" in message
+def test_a_late_scratch_may_be_replaced_by_a_batter_with_the_same_lock(advised):
+    pick = min(advised.picks(), key=lambda each: each.locks_at)
+    for listing in advised.league.real.schedule(DAY, DAY):
+        advised.league.change(listing.game, starts_at=pick.locks_at + 5 * MINUTE)
+    advised.league.scratch(pick)
+    (message,) = advised.run(pick.locks_at - 7 * MINUTE)
+    assert message.startswith("Replace ") and "out of the lineup" in message

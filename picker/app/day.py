@@ -260,4 +260,5 @@ class DayState:
         """What the model has yet to learn, if anything."""
         cache = self.context.cache_state
         games, seasons = cache.missing_games, cache.missing_seasons
-        return [note("old_data", games=games, seasons=seasons)] if games or seasons else []
+        notes = [note("old_data", games=games, seasons=seasons)] if games or seasons else []
+        return [*notes, note("no_register")] if cache.register_failed_at else notes

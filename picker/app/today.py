@@ -27,7 +27,7 @@ from picker.store.ledger.advice import (
 from picker.store.ledger.games import game_days
 from picker.store.ledger.lines import lines_so_far
 from picker.store.ledger.messages import save_question
-from picker.sync.live import refresh
+from picker.sync.live import refresh, refresh_rosters
 
 MOST_DAYS_AHEAD = 7
 
@@ -93,6 +93,11 @@ def showing_today(
     if day.date > context.today + DAY * MOST_DAYS_AHEAD:
         raise RefusalError("day_too_far_ahead", day=day.date)
     advice = strategy.advice(interactive=True) if day.date >= context.today else None
+    while advice and refresh_rosters(context, [pick.batter_id for pick in advice.picks]):
+        strategy = DayStrategy(DayState(context, date))  # a roster may have ruled somebody out
+        day, checked, advice = strategy.day, advice, strategy.advice(interactive=True)
+        if advice and same_batters(advice.picks, checked.picks):
+            break
     stored = save_advice(context.db, advice) if advice and day.date == context.today else None
     view, reach = view_of(strategy, stored or advice), reach_when_seen(context)
     view.candidates = [b for b in view.candidates if not teams or b.team in wanted][:count]

@@ -6,6 +6,7 @@ from datetime import datetime, time, timedelta
 from picker.app.advise import DayStrategy
 from picker.app.day import TIME_TO_ENTER, DayState
 from picker.app.message_times import MORNING_LEAD, advice_time, evening_time, reminder_time
+from picker.baseball import GameStatus
 from picker.contest.clock import DAY, eastern, scoring_cutoff
 from picker.store.ledger.advice import DayAdvice
 from picker.store.ledger.games import games_on
@@ -57,6 +58,10 @@ def _for_data(strategy: DayStrategy) -> Iterator[datetime]:
     if watching and (now >= min(starts) or (day.picks and first_look == now)):
         left = (day.lock_of(day.picks) or open_locks[0]) - now
         yield now + next(poll for within, poll in POLLS.items() if left <= within)
+    if any(
+        game.status == GameStatus.SCHEDULED and not game.time_set for game in day.games.values()
+    ):
+        yield max(now + max(POLLS.values()), min(starts))  # a real time may undo a guessed lock
     failing = context.run_state.problems or undelivered_at(day.db)
     if failing or context.cache_state.missing_games:
         yield now + (RETRY if watching and failing else IDLE_RETRY)

@@ -167,7 +167,9 @@ def _leaders(forecast: Calibrated) -> Rows:
     games = forecast.slate.batters["game"][order]
     by_game = np.argsort(games, kind="stable")
     rank_in_game = np.arange(len(order)) - np.searchsorted(games[by_game], games[by_game])
-    return order[np.sort(by_game[(by_game < RECORD_BATTERS) | (rank_in_game < RECORD_PER_GAME)])]
+    kept = by_game[(by_game < RECORD_BATTERS) | (rank_in_game < RECORD_PER_GAME)]
+    places: Rows = order[np.sort(kept)]
+    return places
 
 
 def _top_of_day(

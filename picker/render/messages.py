@@ -79,10 +79,8 @@ def _outcome(day: PlayedDay) -> tuple[str, str]:
     names = " + ".join(fmt.surname(pick.name) for pick in day.picks)
     earlier = " and the earlier picks" * (not day.before.certain and after.streak > 0)
     saved = ", and the Streak Saver covered the miss" * day.saver_spent
-    return (
-        lines,
-        f"If you {'kept' if day.confirmed else 'entered'} {names}{earlier}, your streak is {after.streak}{saved}.",
-    )
+    verb = "kept" if day.confirmed else "entered"
+    return lines, f"If you {verb} {names}{earlier}, your streak is {after.streak}{saved}."
 
 
 def _last_result(view: Today, day: PlayedDay | None) -> str:

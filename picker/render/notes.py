@@ -86,6 +86,7 @@ SENTENCES: dict[str, str | Callable[..., str]] = {
     "no_schedule_yet": "No schedule is stored yet; `picker run` reads it.",
     # Beside the advice
     "old_data": _old_data,
+    "no_register": "The player register could not be read, so some batters may lack their past.",
     "left_out_of_streak": "The pick of {day:day} has no result yet, so the streak leaves it out.",
     "calibration_shift": _calibration_shift,
     "advice_changed": "The advice has changed from {names:picks}.",
@@ -124,7 +125,9 @@ SENTENCES: dict[str, str | Callable[..., str]] = {
     "avoiding_until": "picker will keep {name} out of the advice through {day:day}.",
     "avoid_cost": _avoid_cost,
     "avoid_lifted": "picker may advise {name} again.",
-    "hours_changed": "Your hours are now {hours} on {day:day} only. `picker hours set` changes all.",
+    "hours_changed": (
+        "Your hours are now {hours} on {day:day} only. For every day, use `picker hours set`."
+    ),
     "hours_none": "You have no hours on {day:day}, so no message will come then.",
     "hours_set": "Your hours are now {hours}.",
     "hours_overridden": "Saved {hours}, but the variable PICKER_HOURS wins while it is set.",

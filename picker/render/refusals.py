@@ -44,7 +44,7 @@ REFUSALS: dict[str, str | Callable[..., str]] = {
     # Dates and teams
     "not_a_date": "{text:typed} is not a date such as 2024-06-01 or yesterday.",
     "day_too_far_ahead": "{day} has not come yet, and picker looks only a week ahead.",
-    "which_weekday": "That could be {last.month}/{last.day} or {next.month}/{next.day}. Give the date.",
+    "which_weekday": "Give the date: {last.month}/{last.day} or {next.month}/{next.day}.",
     "not_played_yet": "{day} has not been played yet.",
     "no_games_on": "There are no games on {day}. For another day, add --date.",
     "no_schedule_for": "No schedule is stored for {day}. For another day, add --date.",
