@@ -25,8 +25,7 @@ from benchmarks.daily_runs import LAST_DAY, OPENING_DAY
 from benchmarks.faults import Faults
 from benchmarks.proxy import Proxy, Receiver
 from benchmarks.standin import StandIn
-from picker.baseball import EASTERN
-from picker.contest.clock import DAY, contest_day, eastern
+from picker.contest.clock import DAY, EASTERN, contest_day, eastern
 from picker.context import open_context
 from picker.daemon.run import run
 from picker.errors import PickerError

@@ -12,7 +12,6 @@ from dataclasses import dataclass, field
 from enum import IntEnum, StrEnum
 from functools import cached_property
 from typing import Any, NamedTuple, Self
-from zoneinfo import ZoneInfo
 
 import numpy as np
 from numpy.typing import NDArray
@@ -20,7 +19,6 @@ from numpy.typing import NDArray
 Table = NDArray[Any]
 Floats = NDArray[np.float64]
 
-EASTERN = ZoneInfo("America/New_York")
 PITCHER, DESIGNATED_HITTER = 1, 10  # positions, by their scoring numbers
 SUFFIXES = frozenset({"jr", "sr", "ii", "iii", "iv"})  # of players' names
 

@@ -10,8 +10,9 @@ from datetime import UTC, date, datetime, timedelta
 from click.testing import CliRunner
 
 from picker.app.day import DayState
-from picker.baseball import EASTERN, BattingLine
+from picker.baseball import BattingLine
 from picker.cli.main import cli
+from picker.contest.clock import EASTERN
 from picker.context import open_context
 from picker.daemon.step import step
 from picker.settings import Settings, load_settings, save_settings

@@ -6,7 +6,8 @@ from zoneinfo import ZoneInfo
 
 import pytest
 
-from picker.baseball import EASTERN, GameStatus
+from picker.baseball import GameStatus
+from picker.contest.clock import EASTERN
 from picker.hours import Hours
 from tests.harness import DAY, HOUR, MINUTE, at
 

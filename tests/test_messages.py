@@ -8,7 +8,8 @@ import pytest
 from picker.app.advise import DayStrategy
 from picker.app.day import DayState
 from picker.app.today import showing_today
-from picker.baseball import EASTERN, GameStatus
+from picker.baseball import GameStatus
+from picker.contest.clock import EASTERN
 from picker.render.format import surname, time_of_day
 from picker.sources.league import LineupPlayer
 from tests.harness import DAY, HIT, HOUR, MINUTE, NO_HIT, at

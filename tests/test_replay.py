@@ -9,7 +9,8 @@ from datetime import date, datetime
 import numpy as np
 import pytest
 
-from picker.baseball import EASTERN, NAME, Outcome
+from picker.baseball import NAME, Outcome
+from picker.contest.clock import EASTERN
 from picker.sources.retrosheet.ids import decode
 from picker.sources.simulated import SimulatedLeague
 from picker.store.cache.history import History

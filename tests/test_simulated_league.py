@@ -4,7 +4,8 @@ from datetime import date, datetime, time, timedelta
 import numpy as np
 import pytest
 
-from picker.baseball import EASTERN, Contact, GameStatus, Outcome
+from picker.baseball import Contact, GameStatus, Outcome
+from picker.contest.clock import EASTERN
 from picker.contest.grading import score_day
 from picker.errors import PickerError
 from picker.sources.league import SourceError

@@ -148,7 +148,7 @@ def test_a_mistaken_entry_is_told_in_the_last_window_before_its_lock(player):
     player.cli("pick", weak["batter_id"])
     player.cli("streak", "set", 22, "--saver", "used")
     player.run(at("12:00"))
-    (message,) = sent = player.live_until(at("12:45"))
+    (message,) = player.live_until(at("12:45"))
     assert message.startswith("Re") and "by 2:05 PM" in message
     assert player.messages[0].buttons[0].label in ("I switched", "I removed it")
 

@@ -5,7 +5,7 @@ from contextlib import closing
 import pytest
 
 from picker.app.why import get_whys
-from picker.baseball import EASTERN
+from picker.contest.clock import EASTERN
 from picker.render.why import why_lines
 from tests.harness import DAY, at
 

@@ -4,8 +4,7 @@ import json
 from collections.abc import Iterable
 from datetime import date, datetime, time, timedelta
 
-from picker.baseball import EASTERN
-from picker.contest.clock import DAY, eastern, eastern_minutes
+from picker.contest.clock import DAY, EASTERN, eastern, eastern_minutes
 from picker.context import Context
 from picker.hours import DEFAULT_HOURS, MINUTES_A_DAY, ONE_LOOK, Span, Window, merged, windows_of
 from picker.store.ledger.entries import entries_of_kind

@@ -117,18 +117,17 @@ def _is_clearly_better(strategy: DayStrategy, advice: DayAdvice | None) -> bool:
 def _first(strategy: DayStrategy, advice: DayAdvice | None, sent: set[str]) -> DueMessage | None:
     """The day's advice. A question goes just before it, to leave the advice on top."""
     day = strategy.day
-    if (
-        not advice
-        or "morning" in sent
-        or (advice_time(strategy, advice) or day.now + DAY) > day.now
-    ):
+    if not advice or "morning" in sent:
+        return None
+    held = day.entry or (day.counted if "evening" in sent else None)
+    troubles = [each for each in day.troubles(held) if each.blocker not in sent]
+    due = day.now if any(each.is_urgent for each in troubles) else advice_time(strategy, advice)
+    if due is None or due > day.now:
         return None
     if strategy.question_day == day.date and "question" not in sent:
         return DueMessage(
             "question", view_of(strategy, advice), ["question"], last_day=_last_day(day)
         )
-    held = day.entry or (day.counted if "evening" in sent else None)
-    troubles = [each for each in day.troubles(held) if each.blocker not in sent]
     return _carrying("morning", strategy, advice, held, troubles, "morning", _last_day(day))
 
 

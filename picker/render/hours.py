@@ -3,7 +3,7 @@
 from datetime import date, tzinfo
 
 from picker.app.hours import HoursView
-from picker.baseball import EASTERN
+from picker.contest.clock import EASTERN
 from picker.render import format as fmt
 
 

@@ -7,7 +7,8 @@ from functools import lru_cache, partial
 
 import numpy as np
 
-from picker.baseball import EASTERN, GameTables, Hand, Player, Table, Team, where
+from picker.baseball import GameTables, Hand, Player, Table, Team, where
+from picker.contest.clock import EASTERN
 from picker.errors import PickerError
 from picker.sources.identity import park_names
 from picker.sources.league import BoxScore, League, Register, Schedule, SourceError

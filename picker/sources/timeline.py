@@ -8,7 +8,8 @@ from functools import lru_cache
 
 import numpy as np
 
-from picker.baseball import EASTERN, PITCHER, GameStatus, GameTables, Player, Table, Team, Weather
+from picker.baseball import PITCHER, GameStatus, GameTables, Player, Table, Team, Weather
+from picker.contest.clock import EASTERN
 from picker.sources.league import BoxScore, LineupPlayer, Listing, Schedule, Side
 from picker.sources.lines import lines_by_batter
 

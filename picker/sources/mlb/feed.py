@@ -6,7 +6,6 @@ from datetime import date, datetime, time, timedelta
 import numpy as np
 
 from picker.baseball import (
-    EASTERN,
     GAME,
     LINEUP,
     BattingLine,
@@ -17,6 +16,7 @@ from picker.baseball import (
     Weather,
     where,
 )
+from picker.contest.clock import EASTERN
 from picker.sources.league import BoxScore, SourceError
 from picker.sources.lines import lines_by_batter
 from picker.sources.mlb import box, fields, plays

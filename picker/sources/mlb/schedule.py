@@ -3,7 +3,8 @@
 from contextlib import suppress
 from datetime import UTC, date, datetime, time
 
-from picker.baseball import EASTERN, PITCHER, GameStatus
+from picker.baseball import PITCHER, GameStatus
+from picker.contest.clock import EASTERN
 from picker.sources.league import LineupPlayer, Listing, Schedule, Side
 from picker.sources.mlb import fields
 from picker.sources.mlb.fields import LINEUP_SIZE, MALFORMED, Json, array, at, number, text, whole

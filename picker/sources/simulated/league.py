@@ -6,7 +6,8 @@ from functools import lru_cache, partial
 
 import numpy as np
 
-from picker.baseball import EASTERN, Day, Floats, GameTables, Player, Team, find_batters
+from picker.baseball import Day, Floats, GameTables, Player, Team, find_batters
+from picker.contest.clock import EASTERN
 from picker.errors import PickerError
 from picker.sources.league import BoxScore, League, Register, Schedule, SourceError
 from picker.sources.simulated.calendar import IDS_A_YEAR, opening_day
