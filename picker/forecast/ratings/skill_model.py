@@ -65,7 +65,8 @@ class SkillModel:
         for term, rating in ratings.items():
             everybody.holding(term).keep(term, rating)
         self._bullpens = everybody.pitchers.keep("bullpen", Bullpens())
-        self.forget_bullpens()
+        self._bullpens_on = 0  # the day that `_bullpen_means` are for
+        self._bullpen_means: list[Floats] = []
         outputs = len(SKILLS) + len(tracking.MEASURES)
         self.regression = Regression(covariate_sd, COVARIATE_TIME_CONSTANT, outputs)
 
@@ -123,7 +124,7 @@ class SkillModel:
 
     def forget_bullpens(self) -> None:
         """Their means are worked out once a day, until the ratings change."""
-        self._bullpens_on, self._bullpen_means = 0, list[Floats]()
+        self._bullpens_on = 0
 
     def learn(
         self,
