@@ -1,6 +1,5 @@
 """Batting and pitching statistics from the stored games, as they stood on a day's morning."""
 
-from collections import Counter
 from collections.abc import Collection
 from dataclasses import dataclass
 from datetime import date
@@ -144,7 +143,7 @@ class Stats:
         rows, earlier = self._of("batter", batter_id)
         slots = [*earlier["slot"][earlier["first_trip"]], *rows["slot"][rows["first_trip"]]]
         latest_first = [int(slot) for slot in slots[::-1][:RECENT_STARTS]]
-        ((usual_slot, times),) = Counter(latest_first).most_common(1) or [(None, 0)]
+        usual_slot = max(latest_first, key=latest_first.count, default=None)
         against_hand, against_hand_earlier = (
             _line(_where(each, each["throws"] == against)) if against else None
             for each in (rows, earlier)
@@ -159,7 +158,7 @@ class Stats:
             against_hand,
             against_hand_earlier,
             usual_slot,
-            times,
+            latest_first.count(usual_slot or 0),
             len(latest_first),
         )
 
