@@ -49,7 +49,7 @@ def project(sync: Sync, forecaster: Forecaster, todays: Sequence[Listing]) -> No
 
 def _read_ahead(sync: Sync, days: Sequence[date]) -> list[Listing]:
     """Day after day, until one has no starter named."""
-    listings = []
+    listings: list[Listing] = []
     for day in days:
         if (day - sync.context.today).days > PROBABLES_DAYS:
             break
