@@ -31,7 +31,7 @@ FIRST_DAY, LAST_DAY = date(2024, 3, 20), date(2024, 9, 30)
 SKIPS, OVERRIDES, ANSWERS_BUTTONS, ANSWERS_QUESTIONS = 0.2, 0.1, 0.5, 0.8
 PAST_SEASONS = 3
 SHORTEST_POLL = timedelta(minutes=30)  # the daemon polls more often, which would only take longer
-UNSURE = re.compile("[Ii]f you entered|advice is for a streak")
+UNSURE = re.compile("[Ii]f you (entered|kept|did as)|advice is for a streak")
 
 
 class Player:
@@ -81,10 +81,13 @@ class Player:
             streak, saver = self.standing(day)
             typed = f"streak {streak} --saver {'unused' if saver else 'used'} --date {day}"
             return typed if self.coin.random() < ANSWERS_QUESTIONS else None
+        if message.title.startswith("Keep"):
+            return None
         typed = self.act(day, advice_id) if advice_id else None
         buttons = {button.label: button.reply for button in message.buttons}
         if self.habit(day) == "follows":
-            typed = buttons.get("Entered") or buttons.get("Passed")
+            labels = ("Entered", "I switched", "I removed it", "Passed")
+            typed = next((buttons[label] for label in labels if label in buttons), None)
         elif self.habit(day) == "skips":
             typed = buttons.get("Passed")
         return typed if self.coin.random() < ANSWERS_BUTTONS else None

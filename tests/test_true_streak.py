@@ -49,7 +49,7 @@ def test_an_unanswered_question_is_not_repeated_and_lapses_after_two_game_days(p
         player.cli("pass")
     assert advised_for == [7, 7, None]
     assert sum(text.startswith("What is") for _, text in player.sent) == 1
-    assert "if you entered" in player.cli("streak")
+    assert "if you did as picker assumed" in player.cli("streak")
 
 
 @pytest.mark.parametrize(("streak", "entered"), [(7, True), (1, False)])

@@ -153,9 +153,9 @@ class DayStrategy:
         candidates = list(self._open_candidates.values())
         return self.adviser().message_time(candidates, self.day.now, self.windows)
 
-    def was_advised_by(self, moment: datetime, advice: DayAdvice) -> bool:
+    def was_advised_by(self, moment: datetime, picks: Sequence[Pick]) -> bool:
         then = advice_as_of(self.day.db, self.day.date, moment)
-        return then is not None and same_batters(then.picks, advice.picks)
+        return then is not None and same_batters(then.picks, picks)
 
     def as_candidates(self, picks: Sequence[Pick]) -> list[Candidate]:
         """At their latest chances. A pick in a game that is off is left out."""

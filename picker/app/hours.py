@@ -77,13 +77,14 @@ def change_hours(context: Context, typed: Sequence[str]) -> Correction:
     words = [_SYNONYMS.get(word, word) for word in words if word not in _FILLERS]
     days = {word: day for word in words if (day := _day(context, word, today))}
     rest = [word for word in words if word not in days]
-    if len(set(days.values())) > 1 or (day := next(iter(days.values()), today)) < today:
+    chosen = min(days.values(), default=today)
+    if len(set(days.values())) > 1 or chosen < today:
         raise RefusalError("hours_for_one_day")
-    spans = _spans(rest, available.spans(day))
+    spans = _spans(rest, available.spans(chosen))
 
     def change() -> list[Note]:
-        add_entry(context.db, "hours", day, context.now(), value=json.dumps(spans))
-        changed = note("hours_changed" if spans else "hours_none", day=day, hours=_text(spans))
+        add_entry(context.db, "hours", chosen, context.now(), value=json.dumps(spans))
+        changed = note("hours_changed" if spans else "hours_none", day=chosen, hours=_text(spans))
         looks = Availability(context).between(context.now(), eastern(context.today + DAY, time()))
         state = DayState(context)
         is_last_look = state.can_be_played and not (looks or state.counted or state.is_paused)

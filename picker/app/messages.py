@@ -108,8 +108,9 @@ def _carrying(
 
 def _is_clearly_better(strategy: DayStrategy, advice: DayAdvice | None) -> bool:
     """Than what he entered. With no advice, whether a pass is."""
-    if not strategy.day.picks:
-        return False  # he chose to pass, and is left in peace
+    entry = strategy.day.entry
+    if entry and not entry.picks and not strategy.was_advised_by(entry.made_at, ()):
+        return False  # he chose to pass against the advice, and is left in peace
     yours, ours = map(strategy.value_of, (strategy.day.picks, advice.picks if advice else ()))
     return ours > yours * (1 + CLEARLY_BETTER)
 
@@ -158,7 +159,7 @@ def _update(strategy: DayStrategy, advice: DayAdvice | None, sent: set[str]) -> 
     if day.entry:
         # Advice that he saw when he made his entry is no news.
         improved = is_new and changed and _is_clearly_better(strategy, advice)
-        improved = improved and not strategy.was_advised_by(day.entry.made_at, advice)
+        improved = improved and not strategy.was_advised_by(day.entry.made_at, advice.picks)
     else:
         improved = is_new
         is_urgent |= is_new and same_batters(day.picks, advice.picks)  # it already counts

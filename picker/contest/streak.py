@@ -19,7 +19,7 @@ class Standing:
     saver: bool = True  # not yet spent
     best: int = 0
     assumed: int = 0  # hits in the streak from picks that the player never confirmed
-    # False if the streak rests on any pick that he never confirmed, even a miss.
+    # False if the streak rests on any day that he never confirmed, even a miss or a pass.
     certain: bool = field(default=True, compare=False)
 
     def after(self, results: Iterable[Result], confirmed: bool = True) -> Standing:
@@ -28,13 +28,12 @@ class Standing:
         if Result.NO_HIT in day:
             if self.saver and self.streak in SAVER_RANGE:
                 return replace(self, saver=False, certain=self.certain and confirmed)
-            certain = confirmed or (self.certain and not self.streak)
-            return replace(self, streak=0, assumed=0, certain=certain)
+            return replace(self, streak=0, assumed=0, certain=confirmed)
         if Result.PENDING in day:
             return self
         hits = day.count(Result.HIT)
         streak, assumed = self.streak + hits, self.assumed + (0 if confirmed else hits)
-        certain = self.certain and (confirmed or not hits)
+        certain = self.certain and confirmed
         return Standing(streak, self.saver, max(self.best, streak), assumed, certain)
 
 

@@ -74,8 +74,9 @@ def odds(chance: float, beside: float = 1.0) -> str:
 
 
 def streak_sentence(streak: int, assumed: int, saver: bool, certain: bool = True) -> str:
-    picks = f"the {count(assumed, 'pick')}" if assumed else "the picks"
-    condition = f", if you entered {picks} that picker assumed" if assumed or not certain else ""
+    condition = "" if certain else ", if you did as picker assumed"
+    if assumed:
+        condition = f", if you entered the {count(assumed, 'pick')} that picker assumed"
     return f"Streak {streak}{condition}. Streak Saver {'available' if saver else 'used'}."
 
 

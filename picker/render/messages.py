@@ -131,7 +131,7 @@ def _advice_message(due: DueMessage, zone: tzinfo | None) -> Message:
         lines += sentences_of(note for note in view.notes if note.code == "supposes_a_hit")
     if is_entered and held is not None and not due.keeps_his_pick:
         lines.append(f"picker counts {_surnames(held)} until you say that you changed it.")
-    buttons = _buttons(view, due.advice and due.advice.advice_id)
+    buttons = _buttons(view, due.advice.advice_id if due.advice else None)
     if is_entered and held is not None:  # "Entered" could be taken to mean his own pick
         buttons = (
             Button("I switched" if view.picks else "I removed it", buttons[0].reply),

@@ -10,8 +10,8 @@ from picker.contest.clock import DAY
 from picker.sources.league import SourceError
 from picker.sync.context import Sync, log
 
-# An ordinary day takes up to about 200 requests, and picker stays under 300.
-REFETCHES_A_DAY = 60
+# An ordinary day takes up to about 250 requests, and picker stays under 300.
+REFETCHES_A_DAY = 40
 BIRTHS_RETRY = timedelta(days=7)
 
 
