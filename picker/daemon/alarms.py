@@ -132,7 +132,7 @@ def _report(settings: Settings, fault: Fault | None, has_ended: bool = False) ->
 
 
 def _key(fault: Fault | None) -> str | None:
-    return fault and fault.key
+    return fault.key if fault else None
 
 
 def _news(state: AlarmState, now: datetime) -> Message | None:

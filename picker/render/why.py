@@ -22,6 +22,7 @@ PART_NAMES = {
     "age": "his age",
     "park": "park and home field",
     "starter": "opposing starter",
+    "starter's stuff": "the starter's fastball and contact",
     "bullpen": "opposing bullpen",
     "trips": "trips to the plate",
     "calibration": "how such forecasts have run",

@@ -175,7 +175,9 @@ def _lineups(
     rows = []
     for side, batters in zip(_SIDES, sides, strict=True):
         # Where the box score names no starter, it was whoever batted first in that slot.
-        turns = appearances[appearances["team"] == game[side]][["slot", "batter"]].tolist()
+        is_theirs: Table = appearances["team"] == game[side]
+        theirs = appearances[is_theirs]
+        turns = theirs[["slot", "batter"]].tolist()
         starters = {slot: (batter, 0) for slot, batter in reversed(turns)}
         for his in batters:
             if his.slot and his.order % 100 == 0:
