@@ -63,3 +63,8 @@ def test_a_near_miss_is_suggested():
 )
 def test_names_typed_without_quotes_are_put_back_together(typed, groups):
     assert regroup(typed.split(), NAMES) == groups
+
+
+def test_a_suffix_is_ignored_only_where_no_name_has_it():
+    assert matches("witt jr", {1: "Bobby Witt"}) == [1]
+    assert matches("witt jr", {1: "Bobby Witt", 2: "Bobby Witt Jr."}) == [2]

@@ -167,3 +167,11 @@ def test_a_late_scratch_may_be_replaced_by_a_batter_with_the_same_lock(advised):
     advised.league.scratch(pick)
     (message,) = advised.run(pick.locks_at - 7 * MINUTE)
     assert message.startswith("Replace ") and "out of the lineup" in message
+
+
+def test_today_leads_with_his_own_pick_and_gives_one_deadline(advised):
+    early = min(advised.json("today")["candidates"][20:], key=lambda batter: batter["locks_at"])
+    advised.cli("pick", early["batter_id"])
+    today = advised.json("today")
+    assert today["deadline"] == early["locks_at"] > (today["wait_until"] or "")
+    assert advised.cli("today").startswith(f"You entered {early['name']}")

@@ -47,6 +47,8 @@ def matches(text: str, names: Mapping[int, str]) -> list[int]:
     typed = _words(text[:LONGEST_NAME])
     closeness = {player: _closeness(typed, _words(name)) for player, name in names.items() if typed}
     best = max(closeness.values(), default=0)
+    if not best and typed[1:] and typed[-1] in ("jr", "sr"):  # Retrosheet's names have no suffix
+        return matches(" ".join(typed[:-1]), names)
     return [player for player, value in closeness.items() if value == best > 0]
 
 

@@ -53,6 +53,8 @@ class Today:
     certain: bool = True  # whether the streak rests on no assumed pick
     advised_for: int | None = None  # the streak that the advice is for, if not `streak`
     question: list[Standing] = field(default_factory=list)  # he is asked which of these he has
+    deadline: datetime.datetime | None = None  # for acting on the advice
+    replayed: bool = False
     days_ahead: int = 0
     advice_id: int | None = None
     lines_so_far: dict[str, BattingLine] = field(default_factory=dict)  # by name, in mid-game
@@ -131,6 +133,7 @@ def view_of(strategy: DayStrategy, advice: DayAdvice | None) -> Today:
     standing = (before.streak, before.assumed, before.saver)
     view = Today(day.date, *standing, context.settings.target, context.is_simulated, note("paused"))
     view.certain, view.days_ahead = before.certain, max((day.date - context.today).days, 0)
+    view.replayed = context.is_played_back and not context.is_simulated
     view.candidates = [
         batter
         for batter in day.batters.values()
@@ -144,6 +147,10 @@ def view_of(strategy: DayStrategy, advice: DayAdvice | None) -> Today:
         _add_advice(view, day, advice)
         view.advised, view.advice_id = True, advice.advice_id or None
         _add_doubt(view, strategy)
+        # He must act before the pick that he has locks, too.
+        view.deadline = day.lock_of([*advice.picks, *day.picks])
+        if view.deadline and view.wait_until and view.wait_until >= view.deadline:
+            view.wait_until = None
     elif day.picks or any(game.is_offered for game in day.games.values()):
         _add_what_stands(view, day)
     else:
@@ -176,9 +183,6 @@ def _warnings(day: DayState, advice: DayAdvice | None) -> list[Note]:
     if advice and last and day.was_advised and not same_batters(advice.picks, last.picks):
         warnings.append(note("advice_changed", names=[b.name for b in day.batters_of(last.picks)]))
         warnings += [trouble.note for trouble in day.troubles(last)]
-    if advice and (lock := day.lock_of(day.picks)) and not same_batters(advice.picks, day.picks):
-        is_sooner = lock < (day.lock_of(advice.picks) or lock + DAY)
-        warnings += [note("change_by", at=lock)] * is_sooner
     if not day.is_locked:
         warnings += [each.note for each in day.troubles(day.counted) if each.note not in warnings]
     return warnings

@@ -196,8 +196,7 @@ def today_message(view: Today, zone: tzinfo | None) -> Message:
     if not view.advised:
         lines = [*warnings, *today_text.details(view, zone), _streak(view)]
         return Message(today_text.headline(view), "\n".join(lines))
-    lock = min((pick.locks_at for pick in view.picks), default=None)
-    title = f"Pick {_surnames(view.picks)}{_by(lock, zone)}" if view.picks else "Pass"
+    title = f"Pick {_surnames(view.picks)}{_by(view.deadline, zone)}" if view.picks else "Pass"
     if view.picks and view.counted and view.counted.confirmed and view.counted.picks == view.picks:
         title = f"Keep {_surnames(view.picks)}"
     title = f"For {fmt.day_name(view.date)}: {title}" if view.days_ahead else title

@@ -108,7 +108,6 @@ SENTENCES: dict[str, str | Callable[..., str]] = {
     "may_pinch_hit": "{absence} If he pinch-hits and makes an out, that is a miss.",
     "streak_was_set_later": "The streak does not move, because you set it on {day:day}.",
     "replaces_entry": "This replaces {names:picks}.",
-    "change_by": "The pick that you have can be changed only until {at:time}.",
     "already_locked": "That pick has locked, so it counts only if you entered it in time.",
     "replaces_locked": "This replaces {names:picks}, which had locked. If wrong: `picker undo`.",
     "streak_set": "Your streak is set to {streak}, before the pick of {day:day}.",

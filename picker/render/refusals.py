@@ -62,7 +62,7 @@ REFUSALS: dict[str, str | Callable[..., str]] = {
     "inactive_and_no_game": "{name} is not on the active roster, and {team} has no game on {day}.",
     "is_a_pitcher": "{name} is a pitcher. If you do mean him, give his id, {player_id}.",
     "resumed_game": "{name}'s game resumes an earlier one, and the contest does not offer those.",
-    "no_forecast": "There is no forecast for {day:day}. {cause}",
+    "no_forecast": "{cause} So he has no forecast for {day:day}.",
     # Picks
     "game_needs_batter": "--game needs a batter, as in `picker pick judge --game 2`.",
     "nothing_to_confirm": "There is no advice to confirm for {day}. Name the batter you entered.",

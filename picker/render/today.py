@@ -25,6 +25,7 @@ def headline(view: Today) -> str:
 
 def status_line(view: Today) -> str:
     day = f"{fmt.day_name(view.date)}, {view.date.year}{' (simulated)' * view.simulated}"
+    day += " (a replay)" * view.replayed
     streak = fmt.streak_sentence(view.streak, view.assumed, view.saver, view.certain)
     return f"{day}. {streak} Target {view.target}."
 
@@ -38,10 +39,11 @@ def details(view: Today, zone: tzinfo | None) -> list[str]:
         f"{name} so far: {fmt.line_text(line) if line.plate_appearances else 'has not batted'}."
         for name, line in view.lines_so_far.items()
     ]
-    if view.picks and view.advised:
-        lock = fmt.time_of_day(min(pick.locks_at for pick in view.picks), zone)
+    if view.deadline and view.picks:
         backup = f" Backup: {fmt.picks_text([view.backup])}." if view.backup else ""
-        lines.append(f"Enter it by {lock}.{backup}")
+        lines.append(f"Enter it by {fmt.time_of_day(view.deadline, zone)}.{backup}")
+    elif view.deadline and view.counted and view.counted.confirmed:
+        lines.append(f"To pass, remove your pick by {fmt.time_of_day(view.deadline, zone)}.")
     if view.wait_until and not view.days_ahead:
         lines.append(f"Look again at {fmt.time_of_day(view.wait_until, zone)}, for lineups.")
     if least := min(filter(None, view.alternatives.values()), default=None):
@@ -101,11 +103,15 @@ def starter_text(batter: Batter) -> str:
 
 
 def show_today(view: Today, zone: tzinfo | None, count: int | None = None) -> None:
+    his = view.counted
+    if is_own := bool(view.advised and his and his.confirmed and his.picks != view.picks):
+        say(f"{what_counts(view)} picker's advice differs:", "bold")
     say(headline(view), "bold")
     if view.warnings:
         say(" ".join(sentences_of(view.warnings, zone)), "yellow")
     for line in details(view, zone):
-        say(line)
+        if not (is_own and line == what_counts(view)):
+            say(line)
     say(status_line(view))
     for line in sentences_of(view.notes, zone):
         say(line, "yellow")

@@ -1,5 +1,6 @@
 """Opening `picks.db` safely, and the few ways in which it is read and written."""
 
+import logging
 import sqlite3
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import closing, contextmanager
@@ -27,6 +28,8 @@ _DISK_TROUBLE = (
     sqlite3.SQLITE_PERM,
 )
 _NO_BACKUP = "There is no backup; move it aside to start afresh."
+
+log = logging.getLogger("picker")
 
 sqlite3.register_adapter(date, date.isoformat)
 sqlite3.register_adapter(datetime, lambda instant: instant.astimezone(UTC).isoformat())
@@ -223,6 +226,7 @@ def _prepare(path: Path, backups: Backups, kind: Kind) -> None:
             if (version := _checked_version(connection, path)) < len(STEPS):
                 backups.take(connection, f"before-format-{version + 1}")
                 migrate(path)
+                log.info("Upgraded %s. A copy from before is in %s.", path, backups.folder)
             if _lacks_log(connection):
                 wal.turn_on(connection)
 
