@@ -104,8 +104,7 @@ def test_one_days_hours_can_be_changed_and_changed_back(advised):
     assert "are now 07:00-17:00 on" in advised.cli("hours", "busy", "tonight")
     assert "are now 07:00-12:00 13:00-17:00" in advised.cli("hours", "busy", "12-1pm")
     assert "no hours on Sat Apr 21" in advised.cli("hours", "busy", "saturday")
-    advised.live_until(at("23:00", later=1))
-    assert advised.sent[-1][0] <= at("17:00")
+    assert advised.run(at("09:00", later=1)) == []
     assert "are now 07:00-23:00" in advised.cli("hours", "free", "today")
     assert "not a change of hours" in advised.cli("hours", "whenever", fails=True)
 

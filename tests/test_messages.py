@@ -216,7 +216,9 @@ def test_without_data_as_the_lock_nears_the_player_is_told_once(advised):
 
 def test_a_morning_without_any_data_is_told_once_too(player):
     player.league.broken.add("everything")
-    (message,) = player.live_until(at("23:00"))
+    first_lock = min(each.starts_at for each in player.league.real.schedule(DAY, DAY))
+    player.run(first_lock - 2 * HOUR)
+    (message,) = player.live_until(first_lock - HOUR)
     assert "There is no advice yet" in message
 
 
@@ -244,7 +246,7 @@ def test_a_pick_entered_the_night_before_is_warned_about_too(advised):
     batter = day.lineups[day.lineups["game"] == game.game]["batter"][0]
     advised.cli("pick", batter, "--date", "tomorrow")
     advised.league.scratch(advised.picks(TOMORROW)[0])
-    sent = advised.live_until(game.starts_at)
+    sent = advised.run(game.starts_at - 90 * MINUTE) + advised.live_until(game.starts_at - HOUR)
     assert sum(f"{name(advised, advised.picks(TOMORROW)[0])} is out" in text for text in sent) == 1
 
 

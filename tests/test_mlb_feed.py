@@ -56,7 +56,7 @@ def test_a_final_gives_lines_and_tables_with_each_batter_facing_the_other_sides_
         )
     ]
     assert score.play.lineups["batter"].tolist() == [*range(101, 110), *range(201, 210)]
-    assert score.play.appearances.tolist()[0][:-3] == (
+    assert score.play.appearances.tolist()[0][:-4] == (
         *(GAME, DAY, 3, AWAY, HOME, False, False, 1, 1, 101, HOME_PITCHER, Hand.RIGHT, Hand.LEFT),
         *(Outcome.SINGLE, Contact.LINE_DRIVE, 6, 4, 2, 1),
     )

@@ -46,7 +46,9 @@ def receiver():
 
 
 @pytest.fixture
-def mailbox():
+def mailbox(monkeypatch):
+    monkeypatch.setattr(socket, "getfqdn", lambda *_: "localhost")  # smtplib would look it up
+
     class Mailbox(list):
         delay = 0
 

@@ -110,3 +110,113 @@ LEFT JOIN entries e ON e.entry_id = (
 CREATE VIEW picks AS
 SELECT date, position, batter_id, name, game_pk, confirmed, p, result, at_bats, hits
 FROM graded_choices WHERE counts;
+
+-- In MLB's words. The weather is NULL until it is given, a few hours before the game.
+ALTER TABLE games ADD COLUMN park_name TEXT;
+ALTER TABLE games ADD COLUMN temperature REAL;
+ALTER TABLE games ADD COLUMN wind TEXT;
+ALTER TABLE games ADD COLUMN sky TEXT;
+
+-- When MLB's schedule was first seen to lack the game. NULL while it is listed.
+ALTER TABLE games ADD COLUMN missing_since TEXT;
+ALTER TABLE players ADD COLUMN pitcher INTEGER;
+
+-- Each team's active players, as JSON lists, as last read on each day.
+CREATE TABLE rosters (
+    date TEXT NOT NULL,
+    team_id INTEGER NOT NULL,
+    players TEXT NOT NULL,
+    departed TEXT NOT NULL,
+    sought TEXT NOT NULL,
+    read_at TEXT,
+    asked_at TEXT NOT NULL,
+    failures INTEGER NOT NULL,
+    requests INTEGER NOT NULL,
+    PRIMARY KEY (date, team_id)
+) WITHOUT ROWID;
+
+-- Each batter's last game in a season that came from Retrosheet.
+CREATE TABLE past_batters (
+    batter_id INTEGER PRIMARY KEY,
+    date TEXT NOT NULL,
+    team_id INTEGER NOT NULL
+);
+
+-- Games whose feed could be read only in part, and the version of picker that read it.
+CREATE TABLE incomplete_games (
+    date TEXT NOT NULL,
+    game_pk INTEGER NOT NULL,
+    read_at TEXT NOT NULL,
+    version TEXT NOT NULL,
+    PRIMARY KEY (date, game_pk)
+) WITHOUT ROWID;
+
+-- A batter whose line cannot be read is 'pending', with no counts. SQLite cannot widen a CHECK.
+CREATE TEMP TABLE old_outcomes AS SELECT * FROM outcomes;
+DROP TABLE outcomes;
+CREATE TABLE outcomes (
+    date TEXT NOT NULL,
+    game_pk INTEGER NOT NULL,
+    batter_id INTEGER NOT NULL,
+    team_id INTEGER,
+    plate_appearances INTEGER,
+    at_bats INTEGER,
+    hits INTEGER,
+    home_runs INTEGER,
+    walks INTEGER,
+    strikeouts INTEGER,
+    hit_by_pitch INTEGER,
+    sac_bunts INTEGER,
+    sac_flies INTEGER,
+    result TEXT NOT NULL CHECK (result IN ('hit', 'no_hit', 'pass', 'pending')),
+    PRIMARY KEY (date, game_pk, batter_id),
+    FOREIGN KEY (date, game_pk) REFERENCES readings ON DELETE CASCADE
+) WITHOUT ROWID;
+INSERT INTO outcomes SELECT * FROM old_outcomes;
+DROP TABLE old_outcomes;
+
+-- What the player sent from his phone. A reply is stored first, applied next and closed last.
+CREATE TABLE replies (
+    reply_id INTEGER PRIMARY KEY,
+    source_id TEXT NOT NULL UNIQUE,
+    text TEXT NOT NULL,
+    sent_at TEXT NOT NULL,
+    outcome TEXT,
+    entries_after INTEGER,
+    answer TEXT,
+    closed_at TEXT,
+    answered INTEGER NOT NULL DEFAULT 0
+);
+CREATE INDEX replies_by_closing ON replies (closed_at);
+
+-- How far each chat has been read. `channel` names it without holding its secret.
+CREATE TABLE channels (
+    channel TEXT PRIMARY KEY,
+    cursor TEXT,
+    read_at TEXT,
+    problem TEXT,
+    lost_from TEXT,
+    lost_until TEXT
+) WITHOUT ROWID;
+
+-- Forecasts for the days after today. They are never graded, and go once their day comes.
+CREATE TABLE projections (
+    date TEXT NOT NULL,
+    game_pk INTEGER NOT NULL,
+    batter_id INTEGER NOT NULL,
+    team_id INTEGER NOT NULL,
+    pitcher_id INTEGER,
+    slot INTEGER NOT NULL,
+    confirmed INTEGER NOT NULL,
+    start_chance REAL NOT NULL,
+    p REAL NOT NULL,
+    raw_p REAL NOT NULL,
+    pass_chance REAL NOT NULL,
+    trips REAL NOT NULL,
+    contributions TEXT NOT NULL,
+    model TEXT NOT NULL,
+    starter_guessed INTEGER NOT NULL,
+    made_at TEXT NOT NULL,
+    PRIMARY KEY (date, game_pk, batter_id),
+    FOREIGN KEY (date, game_pk) REFERENCES games
+) WITHOUT ROWID;
