@@ -93,8 +93,8 @@ def long_jobs(versions, seasons):
     show("Import 17 seasons", race(versions, from_nothing("lab", "import", seasons), 1))
     backtest = ("lab", FIRST_DAY, "backtest", "2009-2024")
     show("`backtest 2009-2024`", race(versions, lambda each: each.seconds(*backtest), 1))
-    show("`demo`", race(versions, from_nothing("demo", "demo"), 2))
-    show("First `run`, on opening day", race(versions, from_nothing("new", "run"), 2))
+    show("`demo`", race(versions, from_nothing("demo", "demo"), 1))
+    show("First `run`, on opening day", race(versions, from_nothing("new", "run"), 1))
 
 
 def make_states(old, new, played):

@@ -47,7 +47,7 @@ def receiver():
 
 @pytest.fixture
 def mailbox(monkeypatch):
-    monkeypatch.setattr(socket, "getfqdn", lambda *_: "localhost")  # smtplib would look it up
+    monkeypatch.setattr(socket, "getfqdn", lambda *_: "picker.localhost")  # or smtplib looks it up
 
     class Mailbox(list):
         delay = 0

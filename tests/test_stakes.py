@@ -139,13 +139,13 @@ def test_an_avoided_batter_or_team_leaves_the_advice_until_lifted(advised):
 
 
 def test_a_mistaken_entry_is_told_in_the_last_window_before_its_lock(player):
-    player.set(hours="12:15-12:45 18:00-22:00")
+    player.set(hours="12:15-12:45 19:30-23:45")
     player.run(at("08:00"))
     weak = min(player.json("today")["candidates"][60:], key=lambda batter: batter["locks_at"])
-    assert at("13:00") < datetime.fromisoformat(weak["locks_at"]) < at("17:00")
+    assert at("13:00") < datetime.fromisoformat(weak["locks_at"]) < at("19:30")
     for listing in player.league.real.schedule(DAY, DAY):
         if listing.game != weak["game_pk"]:
-            player.league.change(listing.game, starts_at=at("21:10"))
+            player.league.change(listing.game, starts_at=at("22:10"))
     player.cli("pick", weak["batter_id"])
     player.cli("streak", "set", 22, "--saver", "used")
     player.run(at("12:00"))
@@ -155,7 +155,7 @@ def test_a_mistaken_entry_is_told_in_the_last_window_before_its_lock(player):
 
     # He may have done as he was told and not said so.
     player.league.lines[weak["game_pk"], weak["batter_id"]] = NO_HIT
-    result, *_ = player.run(at("21:00"))
+    result, *_ = player.run(at("23:30"))
     assert "If you kept" in result and player.messages[1].buttons[1].label == "Removed it"
     player.run(at("12:15", later=1))
     assert player.json("today")["advised_for"] == 22

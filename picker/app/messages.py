@@ -122,7 +122,8 @@ def _first(strategy: DayStrategy, advice: DayAdvice | None, sent: set[str]) -> D
         return None
     held = day.entry or (day.counted if "evening" in sent else None)
     troubles = [each for each in day.troubles(held) if each.blocker not in sent]
-    due = day.now if any(each.is_urgent for each in troubles) else advice_time(strategy, advice)
+    # News that cannot wait goes as the day's message, or he would be told the same thing twice.
+    due = day.now if _update(strategy, advice, sent) else advice_time(strategy, advice)
     if due is None or due > day.now:
         return None
     if strategy.question_day == day.date and "question" not in sent:
