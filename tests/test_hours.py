@@ -73,9 +73,15 @@ def test_a_game_that_locks_before_he_is_up_is_advised_the_evening_before(advised
         advised.league.change(listing.game, starts_at=at("06:05", later=1))
     advised.rows("DELETE FROM run_state")  # so that the schedule is read again
     advised.run(at("19:00"))
-    evening = advised.live_until(at("10:00", later=1))[-1]
+    evening = advised.live_until(at("20:10"))[-1]
     assert evening.startswith("For tomorrow, pick ") and "by 6:00 AM EDT" in evening
     assert local_times(advised)[-1] == time(20) and advised.picks(TOMORROW)
+
+    # That pick is watched for as long as he can still change it.
+    advised.league.change(advised.picks(TOMORROW)[0].game_pk, status=GameStatus.POSTPONED)
+    (warning,) = advised.live_until(at("20:40"))
+    assert "game is postponed" in warning
+    assert advised.live_until(at("10:00", later=1)) == []
 
 
 @pytest.mark.parametrize("interrupt_from", [0, 10])

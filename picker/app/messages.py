@@ -214,7 +214,9 @@ def _evening(strategy: DayStrategy) -> DueMessage | None:
         return None
     tomorrow = DayStrategy(DayState(today.context, today.date + DAY))
     day = tomorrow.day
-    if day.entry or not day.forecasts or "evening" in topics_sent(day.db, day.date):
+    if "evening" in (sent := topics_sent(day.db, day.date)):
+        return _update(tomorrow, tomorrow.advice(), sent)  # he may not look again before its lock
+    if day.entry or not day.forecasts:
         return None
     if not (advice := tomorrow.advice()):
         return None

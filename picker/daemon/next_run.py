@@ -11,6 +11,7 @@ from picker.contest.clock import DAY, eastern, scoring_cutoff
 from picker.store.ledger.advice import DayAdvice
 from picker.store.ledger.games import games_on
 from picker.store.ledger.messages import topics_sent, undelivered_at
+from picker.store.ledger.projections import ADVISED_FRESH_FOR
 from picker.store.ledger.season import awaits_result
 
 RETRY = timedelta(minutes=5)
@@ -41,6 +42,8 @@ def _for_messages(strategy: DayStrategy, advice: DayAdvice | None) -> Iterator[d
                 yield from (start, end - TIME_TO_ENTER)
             yield available.next_message(max(min(locks) - MORNING_LEAD, eastern(date, time())))
     yield evening_time(strategy)
+    if strategy.windows and "evening" in topics_sent(day.db, day.date + DAY):
+        yield day.now + ADVISED_FRESH_FOR
     if advice:
         yield reminder_time(strategy, advice)
         if "morning" not in topics_sent(day.db, day.date):

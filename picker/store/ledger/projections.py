@@ -7,10 +7,12 @@ from picker.contest.clock import DAY, contest_day, eastern, scoring_cutoff
 from picker.store.ledger.db import Ledger
 from picker.store.ledger.forecasts import ForecastRow
 from picker.store.ledger.games import game_days
+from picker.store.ledger.messages import topics_sent
 from picker.store.ledger.state import RunState
 
 DAYS_AHEAD = 7
 TOMORROW_FRESH_FOR = timedelta(hours=4)
+ADVISED_FRESH_FOR = timedelta(minutes=20)  # once the evening message has named a pick
 PROBABLES_DUE = time(12)  # before noon, few of tomorrow's starters are news
 
 
@@ -57,6 +59,8 @@ def stale_days(db: Ledger, state: RunState, now: datetime) -> list[date]:
     today, made_at = contest_day(now), state.tomorrow_projected_at
     if is_week_stale(state, now) or not made_at:
         return list(game_days(db, today + DAY, today + DAYS_AHEAD * DAY))
-    if now >= max(made_at + TOMORROW_FRESH_FOR, eastern(today, PROBABLES_DUE)):
+    is_advised = "evening" in topics_sent(db, today + DAY)
+    fresh_for = ADVISED_FRESH_FOR if is_advised else TOMORROW_FRESH_FOR
+    if now >= max(made_at + fresh_for, eastern(today, PROBABLES_DUE)):
         return list(game_days(db, today + DAY, today + DAY))
     return []
