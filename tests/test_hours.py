@@ -123,3 +123,8 @@ def test_after_sleeping_through_the_advice_it_says_so_once_and_advises_each_even
     sent = [text for _, text in advised.sent]
     assert sum(text.startswith("picker was asleep") for text in sent) == 1
     assert sum(text.startswith(("For tomorrow", "Pass tomorrow")) for text in sent) == 2
+
+
+def test_nothing_is_sent_as_his_window_closes(player):
+    player.set(hours="12:15-12:45")
+    assert player.run(at("12:45")) == []

@@ -10,6 +10,7 @@ from picker.hours import DEFAULT_HOURS, MINUTES_A_DAY, ONE_LOOK, Span, Window, m
 from picker.store.ledger.entries import entries_of_kind
 lazy from picker.strategy.future_days import GameDay
 
+TIME_TO_READ = timedelta(minutes=1)  # nothing is sent as a window closes
 LOOK_AHEAD = timedelta(days=8)  # every weekday comes round within this
 
 
@@ -58,7 +59,10 @@ class Availability:
 
     def next_message(self, moment: datetime) -> datetime:
         """The first moment from then on at which a message may go."""
-        return moment if self._is_at_terminal else self.next_look(moment)
+        if self._is_at_terminal:
+            return moment
+        windows = self.between(moment, moment + LOOK_AHEAD)
+        return next((start for start, end in windows if end - start >= TIME_TO_READ), moment + DAY)
 
     def can_be_told(self, moment: datetime) -> bool:
         return self.next_message(moment) == moment

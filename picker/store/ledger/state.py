@@ -27,6 +27,7 @@ class RunState:
     ran_at: datetime | None = None  # when the sources were last asked
     succeeded_at: datetime | None = None
     next_due: datetime | None = None
+    lines_read_at: datetime | None = None  # the picks' lines in mid-game
     slept_on: date | None = None  # when picker last found that it had slept through its advice
     scheduled: bool = False  # whether the last run was the daemon's or cron's
     changes_seen: list[int] = field(default_factory=list)  # see `daemon.next_run.changes`
